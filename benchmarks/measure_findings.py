@@ -18,6 +18,10 @@ from secondread.calibration.rates import clustered_rate
 from secondread.records.papers import HiddenText, Paper
 from secondread.signals.findings import find_evidence
 from secondread.signals.watermarking.dictionary import Dictionary
+from secondread.text.prepare import prepare
+from secondread.text.sentences import sentences
+
+Planter = Callable[[str, Paper, random.Random], tuple[str, Paper]]
 
 RESIDUE = {
     "preamble": [
@@ -75,33 +79,48 @@ def insert(review: str, sentence: str, rng: random.Random) -> str:
 
 def highest(kind: str, text: str) -> int:
     """Counted without the code under test, and generously, so that a planted label is truly absent."""
+    listed = r"s?\.?\s*\(?(?:\d\d?\)?\s*(?:,|and|&|[-–])\s*\(?)*(\d\d?)\b"
     pattern = {
-        "table": r"(?i:tab(?:les?|\.))\s*(\d\d?)\b",
-        "figure": r"(?i:fig(?:ures?|s?\.))\s*(\d\d?)\b",
-        "equation": r"\((\d\d?)\)",
-        "section": r"(?m)(?:^#* ?|Section )(\d\d?)[. ]",
+        "table": rf"(?i)\btab(?:le)?{listed}",
+        "figure": rf"(?i)\bfig(?:ure)?{listed}",
+        "equation": rf"(?i)(?:\beq(?:uation|n)?{listed}|\((\d\d?)\))",
+        "section": rf"(?m)(?:(?i:\bsec(?:tion)?){listed}|^#* ?(\d\d?)[. ])",
     }[kind]
-    return max((number for number in map(int, re.findall(pattern, text)) if number < 60), default=0)
+    numbers = (int(match[match.lastindex]) for match in re.finditer(pattern, text))
+    return max((number for number in numbers if number < 60), default=0)
 
 
-def planters(
-    papers: dict[str, Paper],
-) -> dict[tuple[str, str], Callable[[str, Paper, random.Random], tuple[str, Paper]]]:
+def has_captions(text: str) -> bool:
+    captioned = set(re.findall(r"(?m)^[*_ ]*(Table|Figure) (\d+)[*_]*:", text))
+    return len(captioned) >= highest("table", text) + highest("figure", text) > 0
+
+
+def citing_sentences(reviews: pl.Series) -> list[str]:
+    """Real sentences of LLM reviews that cite one table or figure, with a gap for its label."""
+    label = r"(?:Table|Figure) \d+"
+    found = sentences(prepare(reviews)).explode().drop_nulls()
+    found = found.filter((found.str.count_matches(label) == 1) & ~found.str.contains("[{}]"))
+    return found.str.replace(label, "{}").to_list()
+
+
+def label(kinds: list[str], beyond: range, templates: list[str] = CITING) -> Planter:
+    def plant(review, paper, rng):
+        kind = rng.choice(kinds)
+        name = rng.choice(NAMES[kind]).format(highest(kind, paper.text) + rng.choice(beyond))
+        return insert(review, rng.choice(templates).format(name), rng), paper
+
+    return plant
+
+
+def planters(papers: dict[str, Paper]) -> dict[str, dict[str, Planter]]:
     def residue(templates):
         return lambda review, paper, rng: (rng.choice(templates).format(review), paper)
-
-    def label(kind, beyond):
-        def plant(review, paper, rng):
-            name = rng.choice(NAMES[kind]).format(highest(kind, paper.text) + rng.choice(beyond))
-            return insert(review, rng.choice(CITING).format(name), rng), paper
-
-        return plant
 
     def quotation(review, paper, rng):
         while True:
             other = rng.choice(list(papers.values()))
-            sentences = re.findall(r"(?<=\. )[A-Z][a-z]+(?: [a-z-]+,?){8,24}(?=\. )", other.text)
-            if sentences and (sentence := rng.choice(sentences)) not in paper.text:
+            usable = re.findall(r"(?<=\. )[A-Z][a-z]+(?: [a-z-]+,?){8,24}(?=\. )", other.text)
+            if usable and (sentence := rng.choice(usable)) not in paper.text:
                 return insert(review, rng.choice(QUOTING).format(sentence), rng), paper
 
     def watermark(review, paper, rng):
@@ -112,11 +131,12 @@ def planters(
         return review, dataclasses.replace(paper, hidden=(hidden,))
 
     return {
-        ("watermark", "both phrases"): watermark,
-        **{("residue", name): residue(templates) for name, templates in RESIDUE.items()},
-        **{("missing-reference", f"{kind}, 3 to 9 past the last"): label(kind, range(3, 10)) for kind in NAMES},
-        ("missing-reference", "another paper's sentence, quoted"): quotation,
-        **{("missing-reference", f"{kind}, 1 or 2 past the last"): label(kind, (1, 2)) for kind in NAMES},
+        "watermark": {"both phrases": watermark},
+        "residue": {name: residue(templates) for name, templates in RESIDUE.items()},
+        "missing-reference": {
+            **{f"{kind}, 1 to 9 past the last": label([kind], range(1, 10)) for kind in NAMES},
+            "another paper's sentence, quoted": quotation,
+        },
     }
 
 
@@ -131,10 +151,14 @@ def main() -> None:
     options = parser.parse_args()
     texts = pl.read_parquet(options.corpus / "papers.parquet").filter(pl.col("text") != "").select("paper_id", "text")
     papers = {paper_id: Paper(paper_id, text) for paper_id, text in texts.iter_rows()}
-    humans = pl.scan_parquet(options.corpus / "reviews/*.parquet").filter(
-        pl.col("authorship") == "human", pl.col("split").is_in(options.split or ["test"])
+    split = pl.scan_parquet(options.corpus / "reviews/*.parquet").filter(
+        pl.col("split").is_in(options.split or ["test"])
     )
-    reviews = humans.filter(pl.col("paper_id").is_in(list(papers))).select("paper_id", "text").collect()
+    humans = split.filter(authorship="human")
+    reviews, by_llms = (
+        kind.filter(pl.col("paper_id").is_in(list(papers))).select("paper_id", "text").collect()
+        for kind in (humans, split.filter(authorship="ai"))
+    )
 
     print("| Finding | Reviews | n | Fires on (95% interval) |\n|---|---|---|---|")
 
@@ -147,18 +171,34 @@ def main() -> None:
     row("watermark", "human; everyday phrases asked for", fired(reviews, marked, "watermark"), reviews["paper_id"])
     for kind in "residue", "missing-reference":
         row(kind, "human, with a manuscript", fired(reviews, papers, kind), reviews["paper_id"])
+    row("missing-reference", "ai, with a manuscript", fired(by_llms, papers, "missing-reference"), by_llms["paper_id"])
     everyone = humans.select("paper_id", "text").collect()
     row("residue", "human, all", fired(everyone, {}, "residue"), everyone["paper_id"])
 
-    # A review that fires anyway would count as a catch.
-    clean = reviews.filter(find_evidence(reviews, papers).list.len() == 0).head(1000)
-    for (kind, what), plant in planters(papers).items():
-        rng = random.Random(0)
-        cases = [plant(text, papers[paper_id], rng) for paper_id, text in clean.iter_rows()]
+    def caught(kind: str, what: str, plant: Planter, hosts: pl.DataFrame) -> pl.Series:
+        rng = random.Random(what)
+        cases = [plant(text, papers[paper_id], rng) for paper_id, text in hosts.iter_rows()]
         ids = [str(number) for number in range(len(cases))]
         planted = pl.DataFrame({"paper_id": ids, "text": [text for text, _ in cases]})
         hits = fired(planted, {number: paper for number, (_, paper) in zip(ids, cases, strict=True)}, kind)
-        row(kind, f"planted: {what}", hits, clean["paper_id"])
+        row(kind, f"planted: {what}", hits, hosts["paper_id"])
+        return hits
+
+    # A review that fires anyway would count as a catch.
+    clean = reviews.filter(find_evidence(reviews, papers).list.len() == 0)
+    for kind, sorts in planters(papers).items():
+        hits = [caught(kind, what, plant, clean) for what, plant in sorts.items()]
+        row(kind, "planted: all of these", pl.concat(hits), pl.concat([clean["paper_id"]] * len(hits)))
+
+    floats, captioned = ["table", "figure"], pl.Series([has_captions(papers[id_].text) for id_ in clean["paper_id"]])
+    borrowed = citing_sentences(by_llms["text"])
+    for what, plant, hosts in [
+        ("1 past the last, captions kept", label(floats, range(1, 2)), clean.filter(captioned)),
+        ("1 past the last, captions lost", label(floats, range(1, 2)), clean.filter(~captioned)),
+        ("2 to 9 past the last", label(floats, range(2, 10)), clean),
+        ("2 to 9 past the last, in an LLM's sentence on any paper", label(floats, range(2, 10), borrowed), clean),
+    ]:
+        caught("missing-reference", f"table or figure, {what}", plant, hosts)
 
 
 if __name__ == "__main__":

@@ -100,9 +100,32 @@ def test_a_missing_reference_names_the_version_checked():
     assert "the nearest is table 2. Checked against 7.pdf, SHA-256 abc" in findings("Table 3 is odd.")[0]["detail"]
 
 
-def test_a_text_without_captions_may_have_lost_its_last_tables():
-    parsed = Paper("7", "As Table 1 and Figures 1-4 show, tides rise.")
-    assert places("Table 3 and Figure 4 are odd, like Table 4.", parsed) == [("missing-reference", "Table 4")]
+WITHOUT_CAPTIONS = Paper("7", "As Table 1 and Figures 1-4 show, TideNet beats linear regression.\n4.4 Storm surges\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "missing"),
+    [
+        ("Table 2 and Figure 4 are odd.", []),
+        ("Table 3 is odd.", ["Table 3"]),
+        ("Table 3 is odd, and so is Table 2.", []),
+        ("TideNet does badly in Table 3.", []),
+        ("In Table 5, linear regression wins.", []),
+        ("The legend of Figure 7 is tiny.", []),
+        ("WaveNet beats random forests in Table 3.", ["Table 3"]),
+        ("TideNet does badly in Table 6.", ["Table 6"]),
+        ("Section 44 is short, like Section 45.", ["Section 45"]),
+    ],
+)
+def test_a_text_without_captions_may_have_lost_its_last_labels(text, missing):
+    assert [place for _, place in places(text, WITHOUT_CAPTIONS)] == missing
+
+
+def test_a_text_with_its_captions_has_lost_none():
+    assert [place for _, place in places("The legend of Table 3 omits the pressure sensors, as Table 4 does.")] == [
+        "Table 3",
+        "Table 4",
+    ]
 
 
 def test_roman_numbers_count_and_an_abstract_proves_nothing():

@@ -4,6 +4,9 @@
 """
 
 import re
+from itertools import pairwise
+
+from secondread.signals.findings.phrases import squash
 
 _OTHER_WORK = re.compile(
     r"et\.? al|\[[^\]\n]{1,40}\]|\b(?:19|20)\d\d[a-z]?\b|https?:|ar[xX]iv|\b(?:book|thesis|textbook)\b"
@@ -32,6 +35,19 @@ _SUGGESTED = re.compile(
 _DISCUSSION = re.compile(
     r"(?i)rebuttal|respon[sd]|\brepl(?:y|ied)|\btheir (?:\w+ )?(?:comment|review|answer)|comments,"
 )
+_LOOKS = re.compile(
+    r"(?i)\b(?:captions?|ax[ie]s|legends?|colou?r\w*|fonts?|(?:mis)?label\w*|pan(?:e|el)s?|bottom|left|right|columns?"
+    r"|rows?|curves?|plots?|bold\w*|typos?|pages? \d+|paragraph|red|blue|green|arrows?|charts?|bars?|dashed)\b"
+)
+_NAMED_THING = re.compile(r"\b[A-Za-z]*(?:[A-Z][A-Za-z]*[A-Z]|[A-Za-z]_\w)\w*")  # an acronym, a dataset, a symbol
+_WORD_OR_BREAK = re.compile(r"[A-Za-z-]+|[^A-Za-z\s]")
+
+
+def describes_the_manuscript(sentence: str, letters: bytes) -> bool:
+    """It tells how the item looks, or uses a name or a term that stands in the manuscript's squashed `letters`."""
+    terms = [one + other for one, other in pairwise(_WORD_OR_BREAK.findall(sentence)) if min(len(one), len(other)) > 4]
+    names = [name for name in _NAMED_THING.findall(sentence) if len(name) > 2]
+    return bool(_LOOKS.search(sentence)) or any(squash(term) in letters for term in terms + names)
 
 
 def label_is_excused(before: str, after: str, lead: str) -> bool:

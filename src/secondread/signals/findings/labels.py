@@ -1,14 +1,18 @@
 """Tables, figures, equations and sections that a review cites and the manuscript lacks."""
 
 import re
-from functools import lru_cache
+from collections import defaultdict
+from functools import cached_property, lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from secondread.records.papers import Paper
-from secondread.signals.findings.excuses import label_is_excused
+from secondread.signals.findings.excuses import describes_the_manuscript, label_is_excused
 from secondread.signals.findings.finding import MISSING_REFERENCE, MOST_OF_A_KIND, Finding, surroundings
+from secondread.signals.findings.phrases import squash
 
 Number = tuple[int, ...]
+Label = tuple[str, Number]
 
 _NAMES = {
     "table": r"tables?|tabs?\.?",
@@ -57,8 +61,10 @@ _ROMANS = [
 ]
 
 _CAPTION = re.compile(r"(?m)\n[*_ ]*(?:Table|TABLE|Figure|FIGURE|Fig\.) ?(?:\d+|[IVX]+)[*_]*(?::|\. [A-Z]| [|–—-]|$)")
-_UNCAPTIONED = ("equation", "section")
-_LOST = 2  # labels that a parser may have dropped from the end
+# Where a paper leaves these unnumbered, a reviewer may count the first few.
+_COUNTED_BY_EYE = {"equation": 4, "section": 4}
+# A parser that drops captions often loses the last label of a kind, and now and then a few more.
+_OFTEN_LOST, _SOMETIMES_LOST = 1, 4
 _SHORTEST_PAPER = 8_000  # characters; a shorter text may be an abstract
 
 
@@ -69,6 +75,10 @@ def _kind(name: str) -> str:
 
 def _number(text: str) -> Number:
     return tuple(map(int, text.split(".")))
+
+
+def _dotted(number: Number) -> str:
+    return ".".join(map(str, number))
 
 
 @lru_cache(maxsize=4096)
@@ -82,6 +92,13 @@ def _usual_spellings(mention: str) -> tuple[str, ...]:
         "equation": (f"({number})",),
         "section": (f"\n{number} ", f"# {number} ", f"Section {number}"),
     }[_kind(match[1])]
+
+
+class _Shortfall(NamedTuple):
+    """How a manuscript's numbering falls short of a label."""
+
+    nearest: Number  # empty where it numbers nothing of that kind
+    gap: int
 
 
 class Labels:
@@ -100,26 +117,39 @@ class Labels:
         return self._searched[spellings]
 
     def missing_from(self, review: str) -> list[Finding]:
-        findings: dict[tuple[str, str], Finding] = {}
-        excused = set()
+        mentions = defaultdict[Label, list[re.Match[str]]](list)
         for match in islice(_LABEL.finditer(review), 1000):
-            label = kind, number = _kind(match[1]), match[3]
-            if self.plainly_has(match[0]) or not (lack := self._lack(kind, _number(number))):
+            if not self.plainly_has(match[0]):
+                mentions[_kind(match[1]), _number(match[3])].append(match)
+        findings = []
+        for (kind, number), matches in mentions.items():
+            shortfall = self._shortfall(kind, number)
+            if shortfall is None or self._lacks_its_dot(kind, number):
                 continue
-            if label_is_excused(*surroundings(review, *match.span())):
-                excused.add(label)
-            detail = f"The manuscript has no {kind} {number}; {lack}. {version_note(self._paper)}"
-            findings.setdefault(label, Finding(MISSING_REFERENCE, *match.span(), detail))
-        return [finding for label, finding in findings.items() if label not in excused][:MOST_OF_A_KIND]
+            contexts = [surroundings(review, *match.span()) for match in matches]
+            if any(label_is_excused(*context) for context in contexts):
+                continue
+            # Whoever also cites the label before this one has a copy whose numbering goes on.
+            counts_on = (kind, (*number[:-1], number[-1] - 1)) in mentions and shortfall.gap > 1
+            if self._may_be_lost(kind, shortfall) and (
+                shortfall.gap <= _OFTEN_LOST
+                or counts_on
+                or any(describes_the_manuscript(f"{before}; {after}", self._letters) for before, after, _ in contexts)
+            ):
+                continue
+            lack = (
+                f"the nearest is {kind} {_dotted(shortfall.nearest)}" if shortfall.nearest else f"it numbers no {kind}"
+            )
+            detail = f"The manuscript has no {kind} {_dotted(number)}; {lack}. {version_note(self._paper)}"
+            findings.append(Finding(MISSING_REFERENCE, *matches[0].span(), detail))
+        return findings[:MOST_OF_A_KIND]
 
-    def _lack(self, kind: str, number: Number) -> str | None:
-        """How the manuscript's numbering falls short of a label. None if it does not, or if the text cannot tell."""
+    def _shortfall(self, kind: str, number: Number) -> _Shortfall | None:
+        """None if the numbering reaches the label, or if the text cannot tell."""
         known = self._numbers(kind)
         if not known:
-            sure = len(self._paper.text) >= _SHORTEST_PAPER and number[0] > (
-                2 * _LOST if kind in _UNCAPTIONED else _LOST
-            )
-            return f"it numbers no {kind}" if sure else None
+            sure = len(self._paper.text) >= _SHORTEST_PAPER and number[0] > _COUNTED_BY_EYE.get(kind, 0)
+            return _Shortfall((), number[0]) if sure else None
         for depth, part in enumerate(number):
             last = max(
                 (other[depth] for other in known if other[:depth] == number[:depth] and other[depth:]), default=None
@@ -127,10 +157,22 @@ class Labels:
             if last is None:
                 return None
             if part > last:
-                sure = part > last + _LOST or (kind == "section" and depth == 0) or self._is_whole()
-                return f"the nearest is {kind} {'.'.join(map(str, (*number[:depth], last)))}" if sure else None
+                return _Shortfall((*number[:depth], last), part - last)
         return None
 
+    def _lacks_its_dot(self, kind: str, number: Number) -> bool:
+        """Such as "section 44" for 4.4."""
+        return number[0] > 20 and divmod(number[0], 10) in self._numbers(kind)
+
+    def _may_be_lost(self, kind: str, shortfall: _Shortfall) -> bool:
+        is_main_heading = kind == "section" and len(shortfall.nearest) == 1
+        return shortfall.gap <= _SOMETIMES_LOST and not is_main_heading and not self._is_whole
+
+    @cached_property
+    def _letters(self) -> bytes:
+        return squash(self._paper.text)
+
+    @cached_property
     def _is_whole(self) -> bool:
         """A text that lacks captions came from a parser that drops things, such as the last few numbered ones."""
         floats = len(self._numbers("table")) + len(self._numbers("figure"))
