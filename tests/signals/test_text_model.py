@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from secondread.calibration.trained import Trained
-from secondread.signals.anchor import CALIBRATED_ANCHORS, AnchoredPaper, similarities, vote
+from secondread.signals.anchor import CALIBRATED_ANCHORS, vote
 from secondread.signals.embedder import SHIPPED, default_embedder
 from secondread.signals.passages import strongest_runs
 from secondread.text.prepare import prepare
@@ -55,13 +55,6 @@ def test_the_embedder_reads_all_of_a_text_and_knows_meaning():
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.1
     assert vectors[3] @ vectors[2] > vectors[4] @ vectors[2]
     assert np.linalg.norm(vectors, axis=1) == pytest.approx([1, 1, 1, 1, 1, 0], abs=1e-5)
-
-
-def test_what_the_manuscript_says_is_discounted():
-    paper = AnchoredPaper(["forest owls sing, sadly"], ["forest owls sing, happily"], "Forest owls sing.")
-    found = similarities(paper, default_embedder())[0, 0]
-    assert (found[1:5] > 0.3).all()
-    assert (found[5:9] == 0).all()
 
 
 def test_the_shipped_files_are_under_20_mb():

@@ -10,7 +10,8 @@ from secondread.calibration.groups import MIN_GROUP, Group, by_venue_and_length,
 from secondread.calibration.stored import ANCHOR, COSINE, WORDING, Calibration, anchored_test
 from secondread.calibration.trained import Trained, cosine_parts
 from secondread.llm.embedders import Embedder
-from secondread.signals.anchor import CALIBRATED_ANCHORS, WITHOUT_MANUSCRIPT, review_cosines, review_similarities
+from secondread.signals.anchor import CALIBRATED_ANCHORS, review_cosines
+from secondread.signals.similarities import WITHOUT_MANUSCRIPT, review_similarities
 
 _OWN = "the venue's reviews"
 
@@ -39,11 +40,11 @@ def with_venue_anchors(
     cosines = [found for _, found in review_cosines(humans, anchors, embedder)]
     several = [found for _, found in review_similarities(humans, anchors, manuscripts, trained.embedder)]
     for count in range(1, CALIBRATED_ANCHORS + 1):
-        means = [found[:count].mean(axis=0) for found in several if len(found) >= count]
+        enough = [found[:count] for found in several if len(found) >= count]
         own = {anchored_test(COSINE, count): [found[:count].max() for found in cosines if found.size >= count]}
         for manuscript, rows in (
-            (False, [mean[:WITHOUT_MANUSCRIPT] for mean in means]),
-            (True, [mean for mean in means if mean.size > WITHOUT_MANUSCRIPT]),
+            (False, [found[:, :WITHOUT_MANUSCRIPT] for found in enough]),
+            (True, [found for found in enough if found.shape[1] > WITHOUT_MANUSCRIPT]),
         ):
             if rows:
                 own[anchored_test(ANCHOR, count, manuscript)] = trained.anchor_model.logits(np.array(rows)).tolist()

@@ -11,8 +11,9 @@ from secondread.calibration.stored import ANCHOR, AUTHORSHIP, FUSED, WORDING, Ca
 from secondread.calibration.trained import Trained, anchor_parts, text_parts
 from secondread.records.results import AI_WORDING, AI_WRITTEN, NO_EVIDENCE, NOT_ASSESSED, POLISHED_RATE
 from secondread.scanning.method import Anchors
-from secondread.signals.anchor import SIMILARITIES, Floats, review_similarities
+from secondread.signals.anchor import Floats
 from secondread.signals.anchor_model import logistic
+from secondread.signals.similarities import SIMILARITIES, review_similarities
 
 _WHOLE, _PART = "The wording reads as an LLM's", "Only part of the review reads as an LLM's"
 _COMPOSED = ", and polishing a person's review does not explain it."
@@ -59,13 +60,13 @@ class DefaultMethod:
         # Reviews are calibrated by their number of anchors, and by whether the manuscript is at hand.
         alike: defaultdict[tuple[int, bool], dict[int, Floats]] = defaultdict(dict)
         for row, found in review_similarities(judged, anchors, manuscripts, embedder):
-            alike[len(found), found.shape[1] == SIMILARITIES][row] = found.mean(axis=0)
+            alike[len(found), found.shape[1] == SIMILARITIES][row] = found
 
         logits, anchor_p = np.full((2, judged.height), np.nan)
         authorship, authorship_p = judged.select("authorship_score", "authorship_p").to_numpy(writable=True).T
-        for kind, means in alike.items():
-            rows = np.array(list(means))
-            logits[rows] = model.logits(np.array(list(means.values())))
+        for kind, by_row in alike.items():
+            rows = np.array(list(by_row))
+            logits[rows] = model.logits(np.array(list(by_row.values())))
             if humans := self.calibration.tests.get(anchored_test(ANCHOR, *kind)):
                 anchor_p[rows] = worst_p(humans, logits[rows])
             rows = rows[judged["wants_anchors"].to_numpy()[rows]]

@@ -20,7 +20,8 @@ def matches(judged: pl.DataFrame, store: AnchorStore, trained: Trained) -> pl.Se
     found: dict[int, list[dict[str, object]]] = {}
     if store.texts:
         flagged = judged.with_columns(pl.when(pl.col("verdict").is_in(FLAGGED)).then("paper_id"))
-        for rows, paper in anchored_papers(flagged, store.texts, {}):
-            generators = store.generators[flagged["paper_id"][rows[0]]]
-            found |= zip(rows, matching_points(paper.reviews, paper.anchors, generators, trained.embedder), strict=True)
+        for paper in anchored_papers(flagged, store.texts, {}):
+            generators = store.generators[flagged["paper_id"][paper.rows[0]]]
+            points = matching_points(paper.reviews, paper.anchors, generators, trained.embedder)
+            found |= zip(paper.rows, points, strict=True)
     return sparse_lists(found, judged.height, MATCH)

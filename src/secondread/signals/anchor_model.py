@@ -7,7 +7,9 @@ import numpy as np
 import polars as pl
 
 from secondread.records.arrays import read_arrays, revision_of, write_arrays
-from secondread.signals.anchor import SIMILARITIES, Floats
+from secondread.signals import network
+from secondread.signals.anchor import Floats
+from secondread.signals.similarities import SIMILARITIES
 
 # Only a review that its wording might flag can gain from an anchor.
 BAND_WORDING = 2.5
@@ -15,7 +17,7 @@ BAND_WORDING = 2.5
 
 @dataclass(frozen=True)
 class AnchorModel:
-    # Logistic weights of the similarities, then the intercept.
+    # Networks from the similarities of a review and an anchor to the logit that an LLM composed the review.
     plain: Floats
     with_manuscript: Floats
     band: Floats  # the authorship scores between which the text alone is uncertain
@@ -26,9 +28,9 @@ class AnchorModel:
         return revision_of(self.plain, self.with_manuscript, self.band, self.fusion)
 
     def logits(self, similarities: Floats) -> Floats:
-        """From each review's similarities, averaged over its anchors: the mean is steadier than the best."""
-        weights = self.with_manuscript if similarities.shape[1] == SIMILARITIES else self.plain
-        logits: Floats = (similarities @ weights[:-1] + weights[-1]).round(4)
+        """From reviews by anchors by similarities, each review's mean, which is steadier than its best."""
+        weights = self.with_manuscript if similarities.shape[-1] == SIMILARITIES else self.plain
+        logits: Floats = network.output(weights, similarities).mean(axis=-1).round(4)
         return logits
 
     @property

@@ -1,4 +1,4 @@
-"""The text model's features: which words and pairs of words a stretch of text holds."""
+"""The text model's features: which words, pairs of words and sentence openings a stretch of text holds."""
 
 from dataclasses import dataclass
 
@@ -13,11 +13,22 @@ FEATURES = 1 << FEATURE_BITS
 WORD_FEATURES = 1 << 16  # features below this are single words, the rest hashed pairs
 MAX_SPANS = 1 << (32 - FEATURE_BITS)
 
-# A word outside the vocabulary (a topic word, a name) leaves only its shape: its last letter hints at its grammar.
-_NUMBER, _SHORT, _OTHER, _BY_LAST_LETTER = 1, 2, 3, 4
-SHAPES = _BY_LAST_LETTER + 26
-_SHAPE_OF_LAST_BYTE = np.full(256, _OTHER)
-_SHAPE_OF_LAST_BYTE[ord("a") : ord("z") + 1] = np.arange(_BY_LAST_LETTER, SHAPES)
+# A word that is left out leaves only its shape.
+_NUMBER, _SHORT, _LONG = 1, 2, 3
+_SHAPES = 3
+_OPENING = np.uint32(0x5BD1E995)  # sets a sentence's opening apart from the same pair elsewhere
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The words that the model knows. The first `style_words` tell of a writer, and the others partly of a topic."""
+
+    vocabulary: Vocabulary
+    style_words: int
+
+    @property
+    def topic_features(self) -> slice:
+        return slice(_SHAPES + self.style_words + 1, WORD_FEATURES)
 
 
 @dataclass(frozen=True)
@@ -28,26 +39,34 @@ class FeatureSets:
     bounds: Indices
 
 
-def token_features(tokens: Tokens, vocabulary: Vocabulary) -> NDArray[np.uint32]:
-    """For each token, its own feature and that of the pair which it ends."""
-    numbers = vocabulary.numbers(tokens.keys)
-    unknown = np.flatnonzero(numbers == 0)
-    starts, ends = tokens.starts.take(unknown), tokens.ends.take(unknown)
-    shapes = np.where(ends - starts <= 3, _SHORT, _SHAPE_OF_LAST_BYTE.take(tokens.lowered.take(ends - 1)))
-    shapes[tokens.lowered.take(starts) - np.uint8(ord("0")) < 10] = _NUMBER
-    words = numbers.astype(np.uint32) + np.uint32(SHAPES)
-    words[unknown] = shapes
+def token_features(tokens: Tokens, lexicon: Lexicon) -> NDArray[np.uint32]:
+    """For each token, its own feature and that of the pair which it ends. Only style words enter pairs.
 
-    pairs = np.roll(words, 1)
-    pairs[tokens.bounds[tokens.bounds < words.size]] = 0
+    A sentence's last token, mostly a full stop, stands for the two that open it.
+    """
+    numbers = lexicon.vocabulary.numbers(tokens.keys).astype(np.uint32)
+    shapes = np.where(tokens.ends - tokens.starts <= 3, np.uint32(_SHORT), np.uint32(_LONG))
+    shapes[tokens.first_bytes - np.uint8(ord("0")) < 10] = _NUMBER
+    words = np.where(numbers == 0, shapes, numbers + np.uint32(_SHAPES))
+    style = np.where(numbers > lexicon.style_words, shapes, words)
+
+    pairs = np.roll(style, 1)
+    pairs[tokens.bounds[tokens.bounds < style.size]] = 0
     pairs <<= np.uint32(16)
-    pairs |= words
-    pairs *= np.uint32(0x9E3779B1)
-    pairs ^= pairs >> np.uint32(15)
-    pairs *= np.uint32(0x85EBCA77)
-    pairs %= np.uint32(FEATURES - WORD_FEATURES)
-    pairs += np.uint32(WORD_FEATURES)
-    return np.stack([words, pairs])
+    pairs |= style
+    firsts, lasts = tokens.sentence_edges[:-1], tokens.sentence_edges[1:] - 1
+    long_enough = lasts - firsts > 1
+    words[lasts[long_enough]] = _hashed(pairs.take(firsts[long_enough] + 1) ^ _OPENING)
+    return np.stack([words, _hashed(pairs)])
+
+
+def _hashed(pairs: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    mixed = pairs * np.uint32(0x9E3779B1)
+    mixed ^= mixed >> np.uint32(15)
+    mixed *= np.uint32(0x85EBCA77)
+    mixed %= np.uint32(FEATURES - WORD_FEATURES)
+    mixed += np.uint32(WORD_FEATURES)
+    return mixed
 
 
 def span_tokens(starts: Indices, ends: Indices) -> Indices:

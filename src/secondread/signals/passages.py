@@ -5,8 +5,6 @@ from numpy.typing import NDArray
 
 from secondread.text.tokens import Indices, Tokens, sum_runs
 
-_ENDS_SENTENCE = np.isin(np.arange(256), list(b".?!"))
-
 
 def strongest_runs(evidence: NDArray[np.int64], bounds: Indices) -> tuple[Indices, Indices]:
     """For each non-empty group `bounds[i]:bounds[i + 1]`, the start and end of its run with the largest sum.
@@ -31,9 +29,7 @@ def strongest_passages(tokens: Tokens, evidence: NDArray[np.integer]) -> tuple[I
     starts, ends = tokens.bounds[:-1].copy(), tokens.bounds[1:].copy()
     filled = starts < ends
     if filled.any():
-        is_edge = np.concatenate([[True], _ENDS_SENTENCE.take(tokens.first_bytes)])
-        is_edge[tokens.bounds] = True
-        edges = np.flatnonzero(is_edge)
+        edges = tokens.sentence_edges
         groups = np.searchsorted(edges, [*starts[filled], tokens.keys.size])
         first, last = strongest_runs(sum_runs(evidence, edges), groups)
         starts[filled], ends[filled] = edges[first], edges[last]

@@ -1,7 +1,7 @@
 """Whose words, and whose review? Three linear models over one set of features, which need only the text.
 
-- `phrasing`: words and pairs of words, LLM wording against a person's.
-- `diction`: mostly the choice of words, which survives a paraphrasing tool that breaks the pairs.
+- `phrasing`: style words, their pairs and sentences' openings, LLM wording against a person's.
+- `diction`: mostly the choice of words, rarer ones too, which survives a paraphrasing tool that breaks the pairs.
 - `composition`: written by an LLM against polished by one.
 """
 
@@ -15,7 +15,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from secondread.records.arrays import read_arrays, revision_of, write_arrays
-from secondread.signals.ngrams import FeatureSets, feature_sets, span_tokens, token_features
+from secondread.signals.ngrams import FeatureSets, Lexicon, feature_sets, span_tokens, token_features
 from secondread.signals.passages import strongest_passages, strongest_runs
 from secondread.text.assessable import MIN_WORDS, assess_tokens
 from secondread.text.chunks import map_chunks
@@ -29,6 +29,8 @@ HEADS = PHRASING, DICTION, COMPOSITION = range(3)
 # The wording score is the highest of three, and the two that are the likelier to mislead start behind.
 DICTION_HANDICAP = 0.2
 PASSAGE_HANDICAP = 1.2
+# By tokens. A review of a few lines may be all summary, the part that people and LLMs write most alike.
+SHORT_HANDICAP = {70: 0.4, 170: 0.0}
 MIN_PASSAGE_TOKENS = 120
 # Below this phrasing score (in standard units of human reviews), the rest of a review reads like a person's.
 PLAIN_REST = 1.5
@@ -43,7 +45,7 @@ def log_length(tokens: Indices) -> Floats:
 
 @dataclass(frozen=True)
 class TextModel:
-    vocabulary: Vocabulary
+    lexicon: Lexicon
     weights: NDArray[np.int16]  # heads by features
     lines: Floats  # for each head, the slope and intercept that turn summed weights into a score
     # For phrasing and diction, polynomials in `log_length` for the centre and spread of human reviews' scores.
@@ -51,18 +53,19 @@ class TextModel:
 
     @cached_property
     def revision(self) -> str:
-        return revision_of(self.vocabulary.keys, self.weights, self.lines, self.human_curves)
+        return revision_of(self.lexicon.vocabulary.keys, self.weights, self.lines, self.human_curves)
 
     def score(self, prepared: pl.Series) -> pl.DataFrame:
         """`words`, `obstacle`, `wording_score`, `authorship_score` and `partial` for each text."""
         return pl.concat(map_chunks(lambda chunk: self.score_tokens(tokenize(chunk)), prepared))
 
     def score_tokens(self, tokens: Tokens) -> pl.DataFrame:
-        features, lengths = token_features(tokens, self.vocabulary), np.diff(tokens.bounds)
+        features, lengths = token_features(tokens, self.lexicon), np.diff(tokens.bounds)
         sets = feature_sets(features, lengths)
         whole = np.maximum(
             self._standard(PHRASING, sets, lengths), self._standard(DICTION, sets, lengths) - DICTION_HANDICAP
         )
+        whole -= np.interp(lengths, list(SHORT_HANDICAP), list(SHORT_HANDICAP.values()))
         passage, partial = self._score_passages(tokens, features)
         scores = {
             "wording_score": np.maximum(whole, passage).round(4),
@@ -78,7 +81,7 @@ class TextModel:
 
         def evidence(chunk: pl.Series) -> NDArray[np.int64]:
             tokens = tokenize(chunk)
-            return tokens.sum_by_text(self._evidence(token_features(tokens, self.vocabulary)))
+            return tokens.sum_by_text(self._evidence(token_features(tokens, self.lexicon)))
 
         sums = np.concatenate(map_chunks(evidence, prepare(pl.Series([sentence.group() for sentence in sentences]))))
         runs = strongest_runs(sums, np.cumsum([0, *map(len, by_text)]))
@@ -122,14 +125,14 @@ class TextModel:
         write_arrays(
             path,
             "text model",
-            {},
+            {"style_words": self.lexicon.style_words},
             weights=self.weights,
             lines=self.lines,
             human_curves=self.human_curves,
-            vocabulary=self.vocabulary.keys,
+            vocabulary=self.lexicon.vocabulary.keys,
         )
 
     @classmethod
     def load(cls, path: Path) -> "TextModel":
-        arrays = read_arrays(path, "text model", made_by="train").arrays
-        return cls(Vocabulary(arrays.pop("vocabulary")), **arrays)
+        file = read_arrays(path, "text model", made_by="train")
+        return cls(Lexicon(Vocabulary(file.arrays.pop("vocabulary")), file.header["style_words"]), **file.arrays)

@@ -11,9 +11,9 @@ from secondread.text.tokens import Tokens, among, tokenize
 QUOTATION_WORDS = 12
 
 
-def manuscript_tokens(manuscript: str) -> Tokens:
+def manuscript_tokens(*manuscripts: str) -> Tokens:
     """A manuscript has no review form around it, so only its letters need preparing."""
-    return tokenize(fold_letters(pl.Series([manuscript])))
+    return tokenize(fold_letters(pl.Series(manuscripts)))
 
 
 def remove_quotations(prepared: pl.Series, paper_ids: pl.Series, manuscripts: Mapping[str, str]) -> pl.Series:

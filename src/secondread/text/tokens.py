@@ -11,6 +11,7 @@ Keys = NDArray[np.uint64]
 Indices = NDArray[np.intp]
 
 _MARKS = b".,;:?!()\"'/"
+_ENDS_SENTENCE = np.isin(np.arange(256), list(b".?!"))
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], dtype=np.uint64)
 MIX = np.uint64(0x9E3779B97F4A7C15)
 _MIX_TAIL = np.uint64(0xC2B2AE3D27D4EB4F)
@@ -43,6 +44,13 @@ class Tokens:
     @cached_property
     def text_numbers(self) -> Indices:
         return np.repeat(np.arange(self.count), np.diff(self.bounds))
+
+    @cached_property
+    def sentence_edges(self) -> Indices:
+        """Each sentence's first token, and at last the number of tokens. No sentence spans two texts."""
+        is_edge = np.concatenate([[True], _ENDS_SENTENCE.take(self.first_bytes)])
+        is_edge[self.bounds] = True
+        return np.flatnonzero(is_edge)
 
     def sum_by_text(self, values: NDArray[np.integer | np.bool_]) -> NDArray[np.int64]:
         return sum_runs(values, self.bounds)

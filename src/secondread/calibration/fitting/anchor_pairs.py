@@ -5,12 +5,14 @@ import polars as pl
 
 from secondread.calibration.fitting.corpus import shuffled
 from secondread.llm.embedders import Embedder
-from secondread.signals.anchor import SIMILARITIES, AnchoredPaper, Floats, similarities
+from secondread.signals.anchor import AnchoredPaper, Floats
 from secondread.signals.embedder import WordVectorEmbedder
+from secondread.signals.similarities import SIMILARITIES, similarities
 
 CAN_ANCHOR = (pl.col("authorship") == "ai") & ~pl.col("humanized")
 # The `flair` source's reference prompts nearly equal its first level's, and "+humanized" marks a later step.
 _PROMPT = pl.col("prompt").str.replace("^reference@", "level1@").str.strip_suffix("+humanized")
+_SIDES = ("review", "anchor")
 
 
 def choose_anchors(reviews: pl.DataFrame, pool: pl.DataFrame, count: int) -> pl.DataFrame:
@@ -46,13 +48,14 @@ def pair_similarities(
 ) -> Floats:
     """Pairs by similarities. Those that need the manuscript are NaN without it."""
     found = np.full((pairs.height, SIMILARITIES), np.nan)
-    for paper in pairs.with_row_index().partition_by("paper_id"):
-        (reviews, rows), (anchors, columns) = (
-            np.unique(paper[side], return_inverse=True) for side in ("review", "anchor")
-        )
-        texts = AnchoredPaper(
-            prepared[reviews].to_list(), prepared[anchors].to_list(), manuscripts.get(paper["paper_id"][0])
-        )
-        matrix = similarities(texts, embedder)
+    by_paper = pairs.with_row_index().partition_by("paper_id")
+
+    def texts(paper: pl.DataFrame) -> AnchoredPaper:
+        reviews, anchors = (paper[side].unique().sort() for side in _SIDES)
+        manuscript = manuscripts.get(paper["paper_id"][0])
+        return AnchoredPaper(reviews.to_list(), prepared[reviews].to_list(), prepared[anchors].to_list(), manuscript)
+
+    for paper, (_, matrix) in zip(by_paper, similarities(map(texts, by_paper), embedder), strict=True):
+        rows, columns = (paper[side].rank("dense").to_numpy() - 1 for side in _SIDES)
         found[paper["index"].to_numpy(), : matrix.shape[2]] = matrix[rows, columns]
     return found

@@ -4,23 +4,27 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from sklearn.linear_model import LogisticRegression
 
+from secondread.calibration.fitting.anchor_network import fit_networks
 from secondread.calibration.fitting.anchor_pairs import choose_anchors, pair_similarities
 from secondread.calibration.fitting.corpus import AI, HUMAN, POLISHED, at_most
 from secondread.calibration.fitting.text_tests import authorship_groups
 from secondread.calibration.groups import Group, one_group
 from secondread.calibration.stored import ANCHOR, COSINE, FUSED, anchored_test
-from secondread.signals.anchor import CALIBRATED_ANCHORS, SIMILARITIES, WITHOUT_MANUSCRIPT, Floats
+from secondread.signals import network
+from secondread.signals.anchor import CALIBRATED_ANCHORS, Floats
 from secondread.signals.anchor_model import AnchorModel, logistic
 from secondread.signals.embedder import WordVectorEmbedder
+from secondread.signals.similarities import SIMILARITIES, WITHOUT_MANUSCRIPT
 
 # The band runs between these quantiles of polished reviews' authorship scores, around the threshold at 0.99.
 BAND_QUANTILES = (0.8, 0.9995)
 # An anchor's weight beside the text's, each in its spread among polished reviews. It is not fitted: anchors add
 # nothing for an LLM that the text model knows, and earn their place on those that it does not.
 ANCHOR_WEIGHT = 0.15
-_AI_REVIEWS_A_GENERATOR = 500
+# Most calibration reviews are old. Later forms ask for a summary, which brings a person's review nearer to an LLM's.
+ANCHOR_DRIFT_MARGIN = 1.25
+_AI_REVIEWS_A_GENERATOR = 1000
 
 
 @dataclass(frozen=True)
@@ -46,44 +50,38 @@ def fit_anchors(
         pairs, scored["prepared"], manuscripts, embedder
     )
 
-    model = _fit_model(scored, found)
+    (plain, plain_logits), (full, full_logits) = (
+        _cross_fit(scored, found[..., :width]) for width in (WITHOUT_MANUSCRIPT, SIMILARITIES)
+    )
+    model = _with_fusion(AnchorModel(plain, full, np.zeros(2), np.zeros(2)), scored, plain_logits[:, 0])
     tests: dict[str, list[Group]] = {}
     human = scored.select(HUMAN).to_series().to_numpy()
     for count in range(1, CALIBRATED_ANCHORS + 1):
         tests[anchored_test(COSINE, count)] = one_group(found[human, :count, 0].max(axis=1).round(4))
-        for manuscript, width in ((False, WITHOUT_MANUSCRIPT), (True, SIMILARITIES)):
-            logits = model.logits(found[:, :count, :width].mean(axis=1))
-            tests[anchored_test(ANCHOR, count, manuscript)] = one_group(logits[human])
+        for manuscript, by_anchor in ((False, plain_logits), (True, full_logits)):
+            logits = by_anchor[:, :count].mean(axis=1).round(4)
+            tests[anchored_test(ANCHOR, count, manuscript)] = one_group(logits[human] + ANCHOR_DRIFT_MARGIN)
             fused = scored.with_columns(authorship_score=model.fuse(scored, logits))
             tests[anchored_test(FUSED, count, manuscript)] = authorship_groups(fused)
-    anchor = logistic(model.logits(found[:, 0, :WITHOUT_MANUSCRIPT]))
-    scores = scored.select("authorship", cosine=found[:, 0, 0], anchor=anchor).drop_nans()
+    scores = scored.select("authorship", cosine=found[:, 0, 0], anchor=logistic(plain_logits[:, 0])).drop_nans()
     generators = scored["generator"].gather(pairs["anchor"]).drop_nulls().unique().sort().to_list()
     return AnchorFit(model, {test: groups for test, groups in tests.items() if groups}, generators, scores)
 
 
-def _fit_model(scored: pl.DataFrame, found: Floats) -> AnchorModel:
-    ai, polished = (scored.select(kind).to_series().to_numpy() for kind in (AI, POLISHED))
+def _cross_fit(scored: pl.DataFrame, found: Floats) -> tuple[Floats, Floats]:
+    """The network to scan with, and the logits of each review's anchors from a network that never saw its paper."""
     # One anchor for each review, as `ai` reviews have fewer to choose from, which must not give them away.
-    first = found[:, 0]
-    plain, with_manuscript = _logistic_weights(first[:, :WITHOUT_MANUSCRIPT], ai), _logistic_weights(first, ai)
-    text = scored["authorship_score"].to_numpy()
-    model = AnchorModel(plain, with_manuscript, np.quantile(text[polished], BAND_QUANTILES), np.zeros(2))
+    networks = fit_networks(scored.select(pl.exclude("text", "prepared")), found[:, 0])
+    unseen = np.choose(scored["fold"].to_numpy()[:, None], [network.output(each, found) for each in networks])
+    return network.average(networks), unseen
 
-    logits = model.logits(first[polished, :WITHOUT_MANUSCRIPT])
-    logits = logits[~np.isnan(logits)]
+
+def _with_fusion(model: AnchorModel, scored: pl.DataFrame, logits: Floats) -> AnchorModel:
+    polished = scored.with_columns(logit=logits).filter(POLISHED)
+    text, logits = polished["authorship_score"].to_numpy(), polished["logit"].drop_nans().to_numpy()
+    model = replace(model, band=np.quantile(text, BAND_QUANTILES))
     if np.unique(logits).size < 2:
         return model
     # A typical polished review keeps its score.
-    slope = ANCHOR_WEIGHT * text[polished].std() / logits.std()
+    slope = ANCHOR_WEIGHT * text.std() / logits.std()
     return replace(model, fusion=np.array([slope, -slope * np.median(logits)]))
-
-
-def _logistic_weights(signals: Floats, is_ai: np.typing.NDArray[np.bool_]) -> Floats:
-    """The weights and then the intercept; zeros where the corpus has no examples of both classes."""
-    rows = ~np.isnan(signals).any(axis=1)
-    if np.unique(is_ai[rows]).size < 2:
-        return np.zeros(signals.shape[1] + 1)
-    spread = np.maximum(signals[rows].std(axis=0), 1e-9)
-    fitted = LogisticRegression(class_weight="balanced", max_iter=1000).fit(signals[rows] / spread, is_ai[rows])
-    return np.append(fitted.coef_[0] / spread, fitted.intercept_)

@@ -10,21 +10,20 @@ from sklearn.svm import LinearSVC
 
 from secondread.calibration.fitting.corpus import ASSESSED, COMPOSED, FOLDS, HUMAN, PreparedCorpus, at_most, shuffled
 from secondread.calibration.fitting.damage import FITTING_QUESTIONS, under_questions
-from secondread.calibration.fitting.word_statistics import style_vocabulary
+from secondread.calibration.fitting.word_statistics import fit_lexicon
 from secondread.records.progress import listener
-from secondread.signals.ngrams import FEATURES, WORD_FEATURES, feature_sets, span_tokens, token_features
+from secondread.signals.ngrams import FEATURES, WORD_FEATURES, Lexicon, feature_sets, span_tokens, token_features
 from secondread.signals.text_model import DICTION, PHRASING, Floats, TextModel, log_length
 from secondread.text.chunks import chunks, map_chunks
 from secondread.text.prepare import prepare
 from secondread.text.tokens import Indices, tokenize
-from secondread.text.vocabulary import Vocabulary
 
 # Caps on each source, kind and generator, so that the largest source does not set the style.
 LLM_REVIEWS_A_GROUP = 1200
 CROP_TOKENS = (60, 280)
 _MIN_TEXTS_A_FEATURE = 4
 # Single words alone scatter widely among human reviews, and some of the other head steadies them.
-_PHRASING_IN_DICTION = 0.5
+_PHRASING_IN_DICTION = 0.35
 _KIND = pl.col("authorship")
 
 
@@ -36,29 +35,28 @@ class Head:
     weight: pl.Expr  # of each example, before the two classes are balanced; 0 leaves it out
     cost: float
     rarity_power: float  # rare features are scaled up by their inverse document frequency to this power
-    features: int = FEATURES
+    words_only: bool = False  # it reads single words, topic words among them, in place of style words and their pairs
+
+
+def _by_kind(**weights: float) -> pl.Expr:
+    return _KIND.replace_strict(weights, default=1.0, return_dtype=pl.Float64)
 
 
 _WORDED = ~_KIND.is_in(["human", "abstract"])
 # An example from a small group weighs more.
 _BALANCE = pl.when(_WORDED).then(pl.len().over("source", "authorship", "generator").pow(-0.5)).otherwise(1.0)
+# A venue with only human reviews weighs little, or its field's words would teach that nobody there uses an LLM.
+_ONE_SIDED = pl.when(_KIND == "human", ~_WORDED.any().over("venue")).then(0.15).otherwise(1.0)
 HEADS = (
-    Head(_WORDED, _BALANCE * pl.when(_KIND == "polished").then(0.25).otherwise(1.0), cost=0.3, rarity_power=1.75),
-    Head(
-        _WORDED,
-        pl.col("whole") * pl.when(_KIND == "abstract").then(0.1).otherwise(1.0),
-        cost=0.1,
-        rarity_power=2,
-        features=WORD_FEATURES,
-    ),
-    # Unaided reviews weigh little here: their topics would teach it that a field without LLM samples is never composed.
+    Head(_WORDED, _BALANCE * _ONE_SIDED * _by_kind(polished=0.15, abstract=0.7), cost=0.3, rarity_power=1.75),
+    Head(_WORDED, pl.col("whole") * _by_kind(abstract=0.1), cost=0.1, rarity_power=2, words_only=True),
     Head(
         COMPOSED,
-        _KIND.replace_strict({"ai": 1.0, "polished": 1.0, "from_notes": 0.4, "human": 0.02}, default=0.0)
+        _by_kind(human=0.0, abstract=0.0, from_notes=0.4)
         * ~pl.col("humanized")
-        / pl.len().over("source", "authorship").sqrt().pow(0.7),
+        * pl.len().over("source", "authorship").pow(-0.35),
         cost=0.1,
-        rarity_power=1,
+        rarity_power=1.25,
     ),
 )
 
@@ -79,8 +77,8 @@ class CrossFit:
 
 def fit_text_model(corpus: PreparedCorpus) -> CrossFit:
     labelled = corpus.reviews.filter(ASSESSED, _KIND.is_in(["human", "ai", "polished", "from_notes"]))
-    vocabulary = style_vocabulary(labelled.filter(_KIND.is_in(["human", "ai"]), ~pl.col("humanized")))
-    examples, matrix = _examples(labelled, corpus.abstracts, vocabulary)
+    lexicon = fit_lexicon(labelled.filter(_KIND.is_in(["human", "ai"]), ~pl.col("humanized")))
+    examples, matrix = _examples(labelled, corpus.abstracts, lexicon)
     fold = examples["fold"].to_numpy()
     with listener().task("Fitting", len(HEADS) * FOLDS) as advance:
         weights, intercepts = np.zeros((FOLDS, len(HEADS), FEATURES), np.float32), np.zeros((FOLDS, len(HEADS)))
@@ -88,20 +86,20 @@ def fit_text_model(corpus: PreparedCorpus) -> CrossFit:
             positive, weight = (examples.select(value).to_series().to_numpy() for value in (head.positive, head.weight))
             for left_out in range(FOLDS):
                 rows = (fold != left_out) & (weight > 0)
-                fitted = _fit_head(head, matrix[rows], positive[rows], weight[rows])
+                fitted = _fit_head(head, lexicon, matrix[rows], positive[rows], weight[rows])
                 weights[left_out, number], intercepts[left_out, number] = fitted
                 advance(1)
 
     weights[:, DICTION] += _PHRASING_IN_DICTION * weights[:, PHRASING]
     intercepts[:, DICTION] += _PHRASING_IN_DICTION * intercepts[:, PHRASING]
-    folds = [_quantized(vocabulary, *fitted) for fitted in zip(weights, intercepts, strict=True)]
+    folds = [_quantized(lexicon, *fitted) for fitted in zip(weights, intercepts, strict=True)]
     curves = _human_curves(folds, labelled.filter(HUMAN))
-    average = _quantized(vocabulary, weights.mean(axis=0), intercepts.mean(axis=0))
+    average = _quantized(lexicon, weights.mean(axis=0), intercepts.mean(axis=0))
     return CrossFit(replace(average, human_curves=curves), [replace(model, human_curves=curves) for model in folds])
 
 
 def _examples(
-    labelled: pl.DataFrame, abstracts: pl.DataFrame, vocabulary: Vocabulary
+    labelled: pl.DataFrame, abstracts: pl.DataFrame, lexicon: Lexicon
 ) -> tuple[pl.DataFrame, sparse.csr_matrix]:
     """Each review whole and cut short, some under a form's questions, and abstracts, which reviewers paste."""
     llm = at_most(
@@ -112,22 +110,22 @@ def _examples(
         "generator",
     )
     reviews = pl.concat([labelled.filter(HUMAN), llm]).select(
-        "prepared", "fold", "source", "authorship", "generator", "humanized"
+        "prepared", "fold", "source", "venue", "authorship", "generator", "humanized"
     )
     formed = shuffled(reviews).head(reviews.height // 8)
     formed = formed.with_columns(prepared=prepare(under_questions(formed["prepared"], FITTING_QUESTIONS)))
     pasted = abstracts.select("prepared", "fold", source=pl.lit(""), authorship=pl.lit("abstract"), humanized=False)
     whole = pl.concat([reviews, formed, pasted], how="diagonal")
     draw = np.random.default_rng(0)
-    matrices = map_chunks(lambda chunk: _matrix(chunk, vocabulary), whole["prepared"])
-    matrices += [_matrix(chunk, vocabulary, draw) for chunk in chunks(reviews["prepared"])]
+    matrices = map_chunks(lambda chunk: _matrix(chunk, lexicon), whole["prepared"])
+    matrices += [_matrix(chunk, lexicon, draw) for chunk in chunks(reviews["prepared"])]
     examples = pl.concat([whole.with_columns(whole=True), reviews.with_columns(whole=False)])
     return examples.drop("prepared"), sparse.vstack(matrices, format="csr")
 
 
-def _matrix(prepared: pl.Series, vocabulary: Vocabulary, crop: np.random.Generator | None = None) -> sparse.csr_matrix:
+def _matrix(prepared: pl.Series, lexicon: Lexicon, crop: np.random.Generator | None = None) -> sparse.csr_matrix:
     tokens = tokenize(prepared)
-    features, lengths = token_features(tokens, vocabulary), np.diff(tokens.bounds)
+    features, lengths = token_features(tokens, lexicon), np.diff(tokens.bounds)
     if crop is not None:
         kept = np.minimum(lengths, crop.integers(*CROP_TOKENS, lengths.size))
         # Many start at the top, as a summary of the paper is the hardest part to tell.
@@ -140,10 +138,10 @@ def _matrix(prepared: pl.Series, vocabulary: Vocabulary, crop: np.random.Generat
 
 
 def _fit_head(
-    head: Head, matrix: sparse.csr_matrix, positive: NDArray[np.bool_], weight: Floats
+    head: Head, lexicon: Lexicon, matrix: sparse.csr_matrix, positive: NDArray[np.bool_], weight: Floats
 ) -> tuple[NDArray[np.float32], float]:
     texts = np.bincount(matrix.indices, minlength=FEATURES)
-    texts[head.features :] = 0
+    texts[slice(WORD_FEATURES, None) if head.words_only else lexicon.topic_features] = 0
     scale = (np.log(positive.size / (texts + 1)) + 1) ** head.rarity_power * (texts >= _MIN_TEXTS_A_FEATURE)
     scale = (scale / np.sqrt(scale**2 @ texts / matrix.nnz)).astype(np.float32)
     matrix.data *= scale.take(matrix.indices)
@@ -154,10 +152,10 @@ def _fit_head(
     return machine.coef_[0] * scale, machine.intercept_[0]
 
 
-def _quantized(vocabulary: Vocabulary, weights: NDArray[np.float32], intercepts: Floats) -> TextModel:
+def _quantized(lexicon: Lexicon, weights: NDArray[np.float32], intercepts: Floats) -> TextModel:
     steps = np.maximum(np.abs(weights).max(axis=1), 1e-9) / np.iinfo(np.int16).max
     whole_numbers = np.rint(weights / steps[:, None]).astype(np.int16)
-    return TextModel(vocabulary, whole_numbers, np.stack([steps, intercepts], axis=1), np.empty(0))
+    return TextModel(lexicon, whole_numbers, np.stack([steps, intercepts], axis=1), np.empty(0))
 
 
 def _human_curves(folds: list[TextModel], humans: pl.DataFrame) -> Floats:
@@ -168,7 +166,7 @@ def _human_curves(folds: list[TextModel], humans: pl.DataFrame) -> Floats:
         model = folds[part["fold"][0]]
         for tokens in map_chunks(tokenize, part["prepared"]):
             lengths.append(np.diff(tokens.bounds))
-            sets = feature_sets(token_features(tokens, model.vocabulary), lengths[-1])
+            sets = feature_sets(token_features(tokens, model.lexicon), lengths[-1])
             for head, found in scores.items():
                 found.append(model.raw(head, sets))
     x = log_length(np.concatenate(lengths))

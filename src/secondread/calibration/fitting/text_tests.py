@@ -6,8 +6,8 @@ from secondread.calibration.fitting.corpus import AI, FAMILY, HUMAN, POLISHED
 from secondread.calibration.groups import LENGTH_BAND, Group, by_venue_and_length, groups_by, one_group
 from secondread.calibration.share import ShareModel, cell_shares
 
-# A later venue's reviews scored about this much higher than the worst earlier group's, in a fit that left it out.
-DRIFT_MARGIN = 0.2
+# With this margin, a venue group that was left out of fitting and calibration stays within the promised rate.
+DRIFT_MARGIN = 0.35
 # At a rate of 1%, a smaller group's threshold would rest on its one or two highest scores.
 _MIN_POLISHED_GROUP = 500
 _MIN_SHARE_GROUP = 300

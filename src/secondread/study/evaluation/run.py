@@ -93,6 +93,7 @@ def _fingerprint(corpus: PreparedCorpus) -> str:
     """A kept fit serves again only for the same reviews and the same code."""
     digest = hashlib.sha256(corpus.reviews.select("prepared", "authorship", "fold").hash_rows().to_numpy().tobytes())
     package = Path(__file__).parents[2]
-    for source in sorted(path for folder in ("signals", "calibration") for path in (package / folder).rglob("*.py")):
+    files = (path for folder in ("text", "signals", "calibration") for path in (package / folder).rglob("*.*"))
+    for source in sorted(path for path in files if path.suffix in (".py", ".txt")):
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
