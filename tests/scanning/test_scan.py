@@ -17,7 +17,7 @@ def scanned(*texts, **options):
 
 
 def test_every_review_gets_a_row_and_a_reason():
-    rows = scanned(LLM_STYLE, "", "Good", "Nice paper. Accept.", SPANISH, CASUAL[0])
+    rows = scanned(CHAT_STYLE, "", "Good", "Nice paper. Accept.", SPANISH, CASUAL[0])
     assert rows["verdict"].to_list() == ["ai-written", *["not-assessed"] * 4, "no-evidence"]
     for reason, cause in zip(rows["reason"][1:5], ["no text", "under 50", "under 50", "not in English"], strict=True):
         assert cause in reason
@@ -89,9 +89,9 @@ def test_a_second_opinion_is_shown_and_changes_no_verdict():
         name = "contrary"
 
         def p_values(self, texts):
-            return np.array([1.0 if text == LLM_STYLE else 0.0 for text in texts])
+            return np.array([1.0 if text == CHAT_STYLE else 0.0 for text in texts])
 
-    rows = scanned(LLM_STYLE, "Good", CASUAL[0], second_opinion=Contrary())
+    rows = scanned(CHAT_STYLE, "Good", CASUAL[0], second_opinion=Contrary())
     assert rows.select("verdict", "second_opinion_p").rows() == [
         ("ai-written", 1.0),
         ("not-assessed", None),

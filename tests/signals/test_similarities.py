@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from secondread.calibration.trained import Trained
 from secondread.signals import network
 from secondread.signals.anchor import AnchoredPaper
+from secondread.signals.matches import matching_points
 from secondread.signals.similarities import SIMILARITIES, WITHOUT_MANUSCRIPT, similarities
 from secondread.text.prepare import prepare
 
@@ -74,3 +75,19 @@ def test_an_average_of_networks_gives_the_mean_of_their_outputs():
     inputs = draw(size=(6, 5))
     expected = np.mean([np.tanh(inputs @ hidden + biases) @ out + bias for hidden, biases, out, bias in parts], axis=0)
     assert network.output(network.average([network.pack(*part) for part in parts]), inputs) == pytest.approx(expected)
+
+
+def test_each_review_is_matched_with_its_own_papers_anchors():
+    tides = "The tide model is never tested during a winter storm."
+    owls = "The owls were counted on only three nights in one forest."
+    papers = [
+        AnchoredPaper([4, 9], [f"Good. {owls} {tides}", "Too short."], ["Fine.", tides]),
+        AnchoredPaper([2], [tides], ["No long sentence."]),
+        AnchoredPaper([7], [owls], [owls, tides]),
+    ]
+    assert dict(matching_points(papers, SHIPPED.embedder)) == {
+        4: [(tides, tides, 1, 1.0)],
+        9: [],
+        7: [(owls, owls, 0, 1.0)],
+    }
+    assert not list(matching_points([AnchoredPaper([0], ["Good."], ["Fine."])], SHIPPED.embedder))

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from secondread.calibration.trained import Trained
 from secondread.signals.anchor import CALIBRATED_ANCHORS, vote
 from secondread.signals.embedder import SHIPPED, default_embedder
+from secondread.signals.ngrams import token_features
 from secondread.signals.passages import strongest_runs
 from secondread.text.prepare import prepare
+from secondread.text.tokens import tokenize
 from tests.texts import CASUAL, CHAT_STYLE, LLM_STYLE
 
 MODEL = Trained.at(None).text_model
@@ -28,6 +30,16 @@ def test_the_strongest_run_is_the_best_of_all_windows(groups):
 def test_a_score_does_not_depend_on_the_other_reviews(texts):
     prepared = prepare(pl.Series(texts))
     assert MODEL.score(prepared)[-1].equals(MODEL.score(prepared[-1:]))
+
+
+def test_each_token_has_its_pair_and_sentences_their_openings():
+    def features(text):
+        return token_features(tokenize(pl.Series([text])), MODEL.lexicon)
+
+    one, reopened = features("Overall the results are convincing."), features("However the results are convincing.")
+    # Words: the opening word, the triple that "the" ends and the opening. Pairs: the first two.
+    assert (one != reopened).astype(int).tolist() == [[1, 1, 0, 0, 0, 1], [1, 1, 0, 0, 0, 0]]
+    assert (features("We saw qwzxv and 12 xq.") == features("We saw vbnmkl and 345 zq.")).all()
 
 
 def test_high_means_ai():

@@ -20,8 +20,11 @@ def matches(judged: pl.DataFrame, store: AnchorStore, trained: Trained) -> pl.Se
     found: dict[int, list[dict[str, object]]] = {}
     if store.texts:
         flagged = judged.with_columns(pl.when(pl.col("verdict").is_in(FLAGGED)).then("paper_id"))
-        for paper in anchored_papers(flagged, store.texts, {}):
-            generators = store.generators[flagged["paper_id"][paper.rows[0]]]
-            points = matching_points(paper.reviews, paper.anchors, generators, trained.embedder)
-            found |= zip(paper.rows, points, strict=True)
+        paper_ids = flagged["paper_id"].to_list()
+        for row, closest in matching_points(anchored_papers(flagged, store.texts, {}), trained.embedder):
+            generators = store.generators[paper_ids[row]]
+            found[row] = [
+                {"point": point, "anchor_point": theirs, "generator": generators[anchor], "similarity": similarity}
+                for point, theirs, anchor, similarity in closest
+            ]
     return sparse_lists(found, judged.height, MATCH)

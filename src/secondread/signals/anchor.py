@@ -1,6 +1,6 @@
 """How close a review is to its anchors: an LLM's own reviews of the same manuscript."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import comb
@@ -10,12 +10,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from secondread.llm.embedders import Embedder
+from secondread.text.chunks import CHUNK_BYTES
 
 Floats = NDArray[np.float64]
 
 # Calibrations hold a set of scores for each number of anchors up to this one.
 CALIBRATED_ANCHORS = 4
 _REVIEWS_AT_ONCE = 32
+_PAPERS_A_BLOCK = 256
 _PAPERS_TO_EMBED = 1000
 
 
@@ -28,6 +30,10 @@ class AnchoredPaper:
     anchors: Sequence[str]
     manuscript: str | None = None
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return *self.reviews, *self.anchors
+
 
 def anchored_papers(
     reviews: pl.DataFrame, anchors: Mapping[str, Sequence[str]], manuscripts: Mapping[str, str]
@@ -38,6 +44,20 @@ def anchored_papers(
     groups = rows.with_columns(part=part).group_by("paper_id", "part", maintain_order=True).agg("index", "prepared")
     for paper_id, _, numbers, texts in groups.iter_rows():
         yield AnchoredPaper(numbers, texts, anchors[paper_id], manuscripts.get(paper_id))
+
+
+def in_blocks(papers: Iterable[AnchoredPaper]) -> Iterator[list[AnchoredPaper]]:
+    """Enough papers to spread the cost of each NumPy call, and few enough to stay in the processor's cache."""
+    block: list[AnchoredPaper] = []
+    size = 0
+    for paper in papers:
+        block.append(paper)
+        size += sum(map(len, (*paper.texts, paper.manuscript or "")))
+        if size >= CHUNK_BYTES or len(block) == _PAPERS_A_BLOCK:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
 
 
 def review_cosines(

@@ -1,4 +1,4 @@
-"""The text model's features: which words, pairs of words and sentence openings a stretch of text holds."""
+"""The text model's features: which words and short runs of words a stretch of text holds."""
 
 from dataclasses import dataclass
 
@@ -10,18 +10,19 @@ from secondread.text.vocabulary import Vocabulary
 
 FEATURE_BITS = 20
 FEATURES = 1 << FEATURE_BITS
-WORD_FEATURES = 1 << 16  # features below this are single words, the rest hashed pairs
+WORD_FEATURES = 1 << 16  # features below this are single words, the rest hashed runs of words
 MAX_SPANS = 1 << (32 - FEATURE_BITS)
 
 # A word that is left out leaves only its shape.
-_NUMBER, _SHORT, _LONG = 1, 2, 3
+_NUMBER, _SHORT = 1, 2  # and 3 for a long word
 _SHAPES = 3
-_OPENING = np.uint32(0x5BD1E995)  # sets a sentence's opening apart from the same pair elsewhere
+_VERY_COMMON = 30  # the first words of a lexicon
+_MIX = np.uint32(0x9E3779B1)
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    """The words that the model knows. The first `style_words` tell of a writer, and the others partly of a topic."""
+    """The model's words, commonest first: `style_words` that tell of a writer, then those that also tell of a topic."""
 
     vocabulary: Vocabulary
     style_words: int
@@ -40,28 +41,39 @@ class FeatureSets:
 
 
 def token_features(tokens: Tokens, lexicon: Lexicon) -> NDArray[np.uint32]:
-    """For each token, its own feature and that of the pair which it ends. Only style words enter pairs.
+    """Two features for each token: its own, and the pair that it ends. Only style words enter pairs and triples.
 
-    A sentence's last token, mostly a full stop, stands for the two that open it.
+    Some tokens stand in every text, and say nothing alone. A shape or a very common word therefore stands for the
+    triple that it ends, and a sentence's last token for the pair that opens the sentence.
     """
     numbers = lexicon.vocabulary.numbers(tokens.keys).astype(np.uint32)
-    shapes = np.where(tokens.ends - tokens.starts <= 3, np.uint32(_SHORT), np.uint32(_LONG))
+    shapes = np.uint32(_SHORT) + (tokens.ends - tokens.starts > 3)
     shapes[tokens.first_bytes - np.uint8(ord("0")) < 10] = _NUMBER
-    words = np.where(numbers == 0, shapes, numbers + np.uint32(_SHAPES))
-    style = np.where(numbers > lexicon.style_words, shapes, words)
+    words = _where(numbers == 0, shapes, numbers + np.uint32(_SHAPES))
+    style = _where(numbers > lexicon.style_words, shapes, words)
 
-    pairs = np.roll(style, 1)
-    pairs[tokens.bounds[tokens.bounds < style.size]] = 0
-    pairs <<= np.uint32(16)
-    pairs |= style
+    pairs = _hashed(_before(style, tokens) << np.uint32(16) | style)
+    own = _where(words > _SHAPES + _VERY_COMMON, words, _hashed(_before(pairs, tokens) * _MIX + style))
     firsts, lasts = tokens.sentence_edges[:-1], tokens.sentence_edges[1:] - 1
     long_enough = lasts - firsts > 1
-    words[lasts[long_enough]] = _hashed(pairs.take(firsts[long_enough] + 1) ^ _OPENING)
-    return np.stack([words, _hashed(pairs)])
+    own[lasts[long_enough]] = _hashed(pairs.take(firsts[long_enough] + 1))
+    return np.stack([own, pairs])
 
 
-def _hashed(pairs: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    mixed = pairs * np.uint32(0x9E3779B1)
+def _where(chosen: NDArray[np.bool_], one: NDArray[np.uint32], other: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """`np.where` without a branch, which is several times as fast on a choice that follows no pattern."""
+    return other ^ (one ^ other) * chosen
+
+
+def _before(values: NDArray[np.uint32], tokens: Tokens) -> NDArray[np.uint32]:
+    """The value of the token before each one, or 0 at the start of a text."""
+    shifted = np.roll(values, 1)
+    shifted[tokens.bounds[tokens.bounds < values.size]] = 0
+    return shifted
+
+
+def _hashed(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    mixed = values * _MIX
     mixed ^= mixed >> np.uint32(15)
     mixed *= np.uint32(0x85EBCA77)
     mixed %= np.uint32(FEATURES - WORD_FEATURES)

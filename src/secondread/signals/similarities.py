@@ -12,9 +12,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from secondread.signals.anchor import AnchoredPaper, Floats, anchored_papers
+from secondread.signals.anchor import AnchoredPaper, Floats, anchored_papers, in_blocks
 from secondread.signals.embedder import WordVectorEmbedder
-from secondread.text.chunks import CHUNK_BYTES, map_threaded
+from secondread.text.chunks import map_threaded
 from secondread.text.quotations import manuscript_tokens
 from secondread.text.tokens import Indices, Keys, Tokens, among, tokenize
 
@@ -26,8 +26,8 @@ WITHOUT_MANUSCRIPT = 13
 # And the shares by the last, how much of each text is not the manuscript's, and each one's cosine to the manuscript.
 SIMILARITIES = 23
 
-# One sort of these fields, from the highest bits down, brings together each paper's uses of a term.
-_PAPER_BITS, _HASH_BITS, _RARITY_BITS, _TEXT_BITS = 8, 33, 7, 16
+# Below eight bits for a block's paper, so that one sort brings together each paper's uses of a term.
+_HASH_BITS, _RARITY_BITS, _TEXT_BITS = 33, 7, 16
 _RARITY_STEP = 1 / 16
 
 
@@ -46,27 +46,14 @@ def similarities(
     papers: Iterable[AnchoredPaper], embedder: WordVectorEmbedder
 ) -> Iterator[tuple[AnchoredPaper, Floats]]:
     """Each paper, with its reviews by anchors by similarities. Without a manuscript, the first `WITHOUT_MANUSCRIPT`."""
-    for block in map_threaded(partial(_of_block, embedder=embedder), _blocks(papers)):
+    for block in map_threaded(partial(_of_block, embedder=embedder), in_blocks(papers)):
         yield from block
 
 
-def _blocks(papers: Iterable[AnchoredPaper]) -> Iterator[list[AnchoredPaper]]:
-    block: list[AnchoredPaper] = []
-    size = 0
-    for paper in papers:
-        block.append(paper)
-        size += sum(map(len, (*paper.reviews, *paper.anchors, paper.manuscript or "")))
-        if size >= CHUNK_BYTES or len(block) == 1 << _PAPER_BITS:
-            yield block
-            block, size = [], 0
-    if block:
-        yield block
-
-
 def _of_block(papers: list[AnchoredPaper], embedder: WordVectorEmbedder) -> list[tuple[AnchoredPaper, Floats]]:
-    tokens = tokenize(pl.Series([text for paper in papers for text in (*paper.reviews, *paper.anchors)]))
+    tokens = tokenize(pl.Series([text for paper in papers for text in paper.texts]))
     manuscripts = manuscript_tokens(*(paper.manuscript or "" for paper in papers))
-    sizes = [len(paper.reviews) + len(paper.anchors) for paper in papers]
+    sizes = [len(paper.texts) for paper in papers]
     paper_of_text = np.repeat(np.arange(len(papers)), sizes)
     rarity = embedder.rarity.take(embedder.vocabulary.numbers(tokens.keys))
     terms = [_Terms.of(tokens, rarity, paper_of_text, manuscripts, length) for length in _TERM_LENGTHS]

@@ -1,7 +1,7 @@
 """Whose words, and whose review? Three linear models over one set of features, which need only the text.
 
-- `phrasing`: style words, their pairs and sentences' openings, LLM wording against a person's.
-- `diction`: mostly the choice of words, rarer ones too, which survives a paraphrasing tool that breaks the pairs.
+- `phrasing`: style words and short runs of them, LLM wording against a person's.
+- `diction`: mostly the choice of words, rarer ones too, which survives a paraphrasing tool that breaks the runs.
 - `composition`: written by an LLM against polished by one.
 """
 
@@ -22,6 +22,7 @@ from secondread.text.chunks import map_chunks
 from secondread.text.prepare import prepare
 from secondread.text.tokens import Indices, Tokens, sum_runs, tokenize
 from secondread.text.vocabulary import Vocabulary
+from secondread.text.voice import opening_first_persons
 
 Floats = NDArray[np.float64]
 
@@ -29,6 +30,8 @@ HEADS = PHRASING, DICTION, COMPOSITION = range(3)
 # The wording score is the highest of three, and the two that are the likelier to mislead start behind.
 DICTION_HANDICAP = 0.2
 PASSAGE_HANDICAP = 1.2
+# Those two again, for each of two first-person words that betray a pasted abstract, which may be an LLM's.
+ABSTRACT_HANDICAP = 0.4
 # By tokens. A review of a few lines may be all summary, the part that people and LLMs write most alike.
 SHORT_HANDICAP = {70: 0.4, 170: 0.0}
 MIN_PASSAGE_TOKENS = 120
@@ -62,13 +65,13 @@ class TextModel:
     def score_tokens(self, tokens: Tokens) -> pl.DataFrame:
         features, lengths = token_features(tokens, self.lexicon), np.diff(tokens.bounds)
         sets = feature_sets(features, lengths)
-        whole = np.maximum(
-            self._standard(PHRASING, sets, lengths), self._standard(DICTION, sets, lengths) - DICTION_HANDICAP
-        )
+        pasted = ABSTRACT_HANDICAP * np.minimum(opening_first_persons(tokens), 2)
+        diction = self._standard(DICTION, sets, lengths) - DICTION_HANDICAP - pasted
+        whole = np.maximum(self._standard(PHRASING, sets, lengths), diction)
         whole -= np.interp(lengths, list(SHORT_HANDICAP), list(SHORT_HANDICAP.values()))
         passage, partial = self._score_passages(tokens, features)
         scores = {
-            "wording_score": np.maximum(whole, passage).round(4),
+            "wording_score": np.maximum(whole, passage - pasted).round(4),
             "authorship_score": self.raw(COMPOSITION, sets).round(4),
             "partial": partial,
         }

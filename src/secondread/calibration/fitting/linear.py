@@ -35,7 +35,7 @@ class Head:
     weight: pl.Expr  # of each example, before the two classes are balanced; 0 leaves it out
     cost: float
     rarity_power: float  # rare features are scaled up by their inverse document frequency to this power
-    words_only: bool = False  # it reads single words, topic words among them, in place of style words and their pairs
+    words_only: bool = False  # it reads single words, topic words among them, in place of style words and their runs
 
 
 def _by_kind(**weights: float) -> pl.Expr:
@@ -49,11 +49,11 @@ _BALANCE = pl.when(_WORDED).then(pl.len().over("source", "authorship", "generato
 _ONE_SIDED = pl.when(_KIND == "human", ~_WORDED.any().over("venue")).then(0.15).otherwise(1.0)
 HEADS = (
     Head(_WORDED, _BALANCE * _ONE_SIDED * _by_kind(polished=0.15, abstract=0.7), cost=0.3, rarity_power=1.75),
-    Head(_WORDED, pl.col("whole") * _by_kind(abstract=0.1), cost=0.1, rarity_power=2, words_only=True),
+    Head(_WORDED, pl.col("whole") * _by_kind(abstract=0.02), cost=0.1, rarity_power=2, words_only=True),
     Head(
         COMPOSED,
         _by_kind(human=0.0, abstract=0.0, from_notes=0.4)
-        * ~pl.col("humanized")
+        * pl.when("humanized").then(0.0).when("whole").then(1.0).otherwise(0.3)
         * pl.len().over("source", "authorship").pow(-0.35),
         cost=0.1,
         rarity_power=1.25,

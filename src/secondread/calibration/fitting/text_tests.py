@@ -6,8 +6,10 @@ from secondread.calibration.fitting.corpus import AI, FAMILY, HUMAN, POLISHED
 from secondread.calibration.groups import LENGTH_BAND, Group, by_venue_and_length, groups_by, one_group
 from secondread.calibration.share import ShareModel, cell_shares
 
-# With this margin, a venue group that was left out of fitting and calibration stays within the promised rate.
+# About how much higher a venue group's reviews score than the worst other group's, in a fit that leaves it out.
 DRIFT_MARGIN = 0.35
+# The same for the reviews polished by the family of LLMs that rewrites most freely.
+POLISHING_MARGIN = 0.1
 # At a rate of 1%, a smaller group's threshold would rest on its one or two highest scores.
 _MIN_POLISHED_GROUP = 500
 _MIN_SHARE_GROUP = 300
@@ -22,12 +24,12 @@ def wording_groups(humans: pl.DataFrame) -> list[Group]:
 def authorship_groups(scored: pl.DataFrame) -> list[Group]:
     """Polished reviews by source, by maker of the LLM and by length; and those that no LLM touched, as one."""
     polished = scored.filter(POLISHED).select("authorship_score", "source", family=FAMILY, length=LENGTH_BAND)
-    groups = []
+    groups, raised = [], polished["authorship_score"] + POLISHING_MARGIN
     for kind in ("source", "family", "length"):
         names = "polished, " + polished[kind]
-        groups += groups_by(names, polished["authorship_score"], f"polished, by {kind}", _MIN_POLISHED_GROUP)
+        groups += groups_by(names, raised, f"polished, by {kind}", _MIN_POLISHED_GROUP)
     humans = scored.filter(HUMAN)["authorship_score"]
-    # A sample will do, as human reviews lie far below the threshold.
+    # A sample will do for a rate of 1%.
     return groups + one_group(humans.gather_every(humans.len() // 3000 + 1).to_numpy())
 
 
