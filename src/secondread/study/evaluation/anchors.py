@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from secondread.calibration.fitting.anchor_pairs import CAN_ANCHOR
 from secondread.calibration.fitting.corpus import AI, ASSESSED, HUMAN, POLISHED, PreparedCorpus
 from secondread.study.evaluation.figures import IS_WRITTEN, Figure, area, rate, rates_by
 from secondread.study.evaluation.judging import Judge
@@ -21,6 +22,14 @@ def anchor_figures(judge: Judge, corpus: PreparedCorpus, judged: pl.DataFrame) -
     yield from _alone("Our anchor score alone", ours, _RATES[-1:])
     without = judge.with_anchors(judge.default, tested.filter(~POLISHED), corpus.reviews, {})
     yield from _alone("Our anchor score alone, without manuscripts", without, _RATES[-1:])
+    # A score that only heard an LLM's style would flag these too.
+    pool = corpus.reviews.filter(CAN_ANCHOR)
+    papers = pool["paper_id"].unique().sort()
+    swapped = pool.with_columns(pl.col("paper_id").replace(papers, papers.shuffle(seed=0)))
+    control = judge.with_anchors(judge.default, tested.filter(AI), swapped, {})
+    if control.height:
+        section = "Our anchor score, with a random paper's anchors"
+        yield from rate(section, "ai", f"flagged at {_RATES[-1]:.1%}", control, pl.col("anchor_p") <= _RATES[-1])
 
     section = "The default method with anchors"
     yield from rates_by(section, "ai, {}", "ai-written", ours.filter(AI), IS_WRITTEN, pl.col("source"))
