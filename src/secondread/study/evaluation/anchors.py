@@ -24,8 +24,8 @@ def anchor_figures(judge: Judge, corpus: PreparedCorpus, judged: pl.DataFrame) -
     yield from _alone("Our anchor score alone, without manuscripts", without, _RATES[-1:])
     # A score that only heard an LLM's style would flag these too.
     pool = corpus.reviews.filter(CAN_ANCHOR)
-    papers = pool["paper_id"].unique().sort()
-    swapped = pool.with_columns(pl.col("paper_id").replace(papers, papers.shuffle(seed=0)))
+    ids = pool["paper_id"].unique().sort()
+    swapped = pool.with_columns(pl.col("paper_id").replace(ids, ids.shuffle(seed=0)))
     control = judge.with_anchors(judge.default, tested.filter(AI), swapped, {})
     if control.height:
         section = "Our anchor score, with a random paper's anchors"
