@@ -17,7 +17,7 @@ Floats = NDArray[np.float64]
 # Calibrations hold a set of scores for each number of anchors up to this one.
 CALIBRATED_ANCHORS = 4
 _REVIEWS_AT_ONCE = 32
-_PAPERS_A_BLOCK = 256
+_PAPERS_A_BLOCK = 256  # `similarities` numbers them in eight bits
 _PAPERS_TO_EMBED = 1000
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from secondread.signals.anchor import Floats
 
 
 def pack(hidden: Floats, hidden_biases: Floats, outputs: Floats, bias: float) -> Floats:

@@ -48,7 +48,7 @@ def token_features(tokens: Tokens, lexicon: Lexicon) -> NDArray[np.uint32]:
     """
     numbers = lexicon.vocabulary.numbers(tokens.keys).astype(np.uint32)
     shapes = np.uint32(_SHORT) + (tokens.ends - tokens.starts > 3)
-    shapes[tokens.first_bytes - np.uint8(ord("0")) < 10] = _NUMBER
+    shapes[tokens.is_number] = _NUMBER
     words = _where(numbers == 0, shapes, numbers + np.uint32(_SHAPES))
     style = _where(numbers > lexicon.style_words, shapes, words)
 

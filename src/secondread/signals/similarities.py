@@ -63,16 +63,16 @@ def _of_block(papers: list[AnchoredPaper], embedder: WordVectorEmbedder) -> list
     for number, paper in enumerate(papers):
         reviews = slice(end, end + len(paper.reviews))
         anchors = slice(reviews.stop, end := end + sizes[number])
-        plain, with_manuscript = [vectors[reviews] @ vectors[anchors].T], []
+        measures, with_manuscript = [vectors[reviews] @ vectors[anchors].T], []
         for each in terms:
             for shares in each.shares(number, reviews, anchors):
-                plain += list(shares[:_OWN_RARITY])
+                measures += list(shares[:_OWN_RARITY])
                 with_manuscript.append(shares[_OWN_RARITY])
             with_manuscript += [each.own_share[reviews, None], each.own_share[anchors]]
         if paper.manuscript:
             manuscript = manuscript_vectors[number]
-            plain += [*with_manuscript, (vectors[reviews] @ manuscript)[:, None], vectors[anchors] @ manuscript]
-        found.append((paper, np.stack(np.broadcast_arrays(*plain), axis=-1)))
+            measures += [*with_manuscript, (vectors[reviews] @ manuscript)[:, None], vectors[anchors] @ manuscript]
+        found.append((paper, np.stack(np.broadcast_arrays(*measures), axis=-1)))
     return found
 
 

@@ -42,6 +42,10 @@ class Tokens:
         return _in_word(self.first_bytes)
 
     @cached_property
+    def is_number(self) -> NDArray[np.bool_]:
+        return self.first_bytes - np.uint8(ord("0")) < 10
+
+    @cached_property
     def text_numbers(self) -> Indices:
         return np.repeat(np.arange(self.count), np.diff(self.bounds))
 

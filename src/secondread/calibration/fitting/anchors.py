@@ -1,6 +1,6 @@
 """Fit the anchor model, and calibrate each test that uses anchors for each number of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -53,7 +53,7 @@ def fit_anchors(
     (plain, plain_logits), (full, full_logits) = (
         _cross_fit(scored, found[..., :width]) for width in (WITHOUT_MANUSCRIPT, SIMILARITIES)
     )
-    model = _with_fusion(AnchorModel(plain, full, np.zeros(2), np.zeros(2)), scored, plain_logits[:, 0])
+    model = AnchorModel(plain, full, *_band_and_fusion(scored, plain_logits[:, 0]))
     tests: dict[str, list[Group]] = {}
     human = scored.select(HUMAN).to_series().to_numpy()
     for count in range(1, CALIBRATED_ANCHORS + 1):
@@ -76,12 +76,12 @@ def _cross_fit(scored: pl.DataFrame, found: Floats) -> tuple[Floats, Floats]:
     return network.average(networks), unseen
 
 
-def _with_fusion(model: AnchorModel, scored: pl.DataFrame, logits: Floats) -> AnchorModel:
+def _band_and_fusion(scored: pl.DataFrame, logits: Floats) -> tuple[Floats, Floats]:
     polished = scored.with_columns(logit=logits).filter(POLISHED)
     text, logits = polished["authorship_score"].to_numpy(), polished["logit"].drop_nans().to_numpy()
-    model = replace(model, band=np.quantile(text, BAND_QUANTILES))
+    band = np.quantile(text, BAND_QUANTILES)
     if np.unique(logits).size < 2:
-        return model
+        return band, np.zeros(2)
     # A typical polished review keeps its score.
     slope = ANCHOR_WEIGHT * text.std() / logits.std()
-    return replace(model, fusion=np.array([slope, -slope * np.median(logits)]))
+    return band, np.array([slope, -slope * np.median(logits)])

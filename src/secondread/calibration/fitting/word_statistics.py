@@ -1,6 +1,5 @@
 """Which words tell of a writer, and which only of a topic."""
 
-import numpy as np
 import polars as pl
 
 from secondread.calibration.fitting.corpus import at_most
@@ -19,7 +18,7 @@ def occurrences(prepared: pl.Series) -> pl.DataFrame:
     """One row for each distinct token (`key`) of each text (`row`), with `is_word` and `is_number`."""
     pieces, offset = [], 0
     for tokens in map(tokenize, chunks(prepared)):
-        kinds = {"is_word": tokens.is_word, "is_number": tokens.first_bytes - np.uint8(ord("0")) < 10}
+        kinds = {"is_word": tokens.is_word, "is_number": tokens.is_number}
         found = pl.DataFrame({"row": tokens.text_numbers + offset, "key": tokens.keys, **kinds})
         pieces.append(found.unique(["row", "key"]))
         offset += tokens.count

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache, partial
 
 import polars as pl
 
@@ -9,6 +10,7 @@ from secondread.records.papers import Paper
 from secondread.records.results import FINDING, sparse_lists
 from secondread.signals.findings.finding import Finding
 from secondread.signals.findings.labels import LABEL_CANDIDATE, Labels
+from secondread.signals.findings.phrases import squash
 from secondread.signals.findings.quotations import QUOTATION_CANDIDATE, Quotations
 from secondread.signals.findings.residue import find_residue
 from secondread.signals.findings.watermark import BaseRates, find_watermark, hidden_requests
@@ -36,7 +38,8 @@ def find_evidence(reviews: pl.DataFrame, papers: Mapping[str, Paper]) -> pl.Seri
         )
         for paper_id, rows, mentions, quoting in clues.iter_rows():
             paper = papers[paper_id]
-            labels, quotations, requests = Labels(paper), Quotations(paper), hidden_requests(paper)
+            letters = cache(partial(squash, paper.text))  # once, and only for the few papers that need it
+            labels, quotations, requests = Labels(paper, letters), Quotations(paper, letters), hidden_requests(paper)
             for row, mentioned, quotes in zip(rows, mentions, quoting, strict=True):
                 if requests:
                     found[row] += find_watermark(texts[row], requests)

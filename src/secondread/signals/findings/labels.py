@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -9,7 +10,6 @@ from typing import NamedTuple
 from secondread.records.papers import Paper
 from secondread.signals.findings.excuses import describes_the_manuscript, label_is_excused
 from secondread.signals.findings.finding import MISSING_REFERENCE, MOST_OF_A_KIND, Finding, surroundings
-from secondread.signals.findings.phrases import squash
 
 Number = tuple[int, ...]
 Label = tuple[str, Number]
@@ -104,8 +104,8 @@ class _Shortfall(NamedTuple):
 class Labels:
     """What a manuscript numbers. Extraction loses captions, so a number below the highest one counts as present."""
 
-    def __init__(self, paper: Paper) -> None:
-        self._paper = paper
+    def __init__(self, paper: Paper, letters: Callable[[], bytes]) -> None:
+        self._paper, self._letters = paper, letters
         self._searched: dict[tuple[str, ...], bool] = {}
         self._known: dict[str, set[Number]] = {}
 
@@ -130,11 +130,12 @@ class Labels:
             if any(label_is_excused(*context) for context in contexts):
                 continue
             # Whoever also cites the label before this one has a copy whose numbering goes on.
-            counts_on = (kind, (*number[:-1], number[-1] - 1)) in mentions and shortfall.gap > 1
+            counts_on = (kind, (*number[:-1], number[-1] - 1)) in mentions
+            sentences = (f"{before}; {after}" for before, after, _ in contexts)
             if self._may_be_lost(kind, shortfall) and (
                 shortfall.gap <= _OFTEN_LOST
                 or counts_on
-                or any(describes_the_manuscript(f"{before}; {after}", self._letters) for before, after, _ in contexts)
+                or any(describes_the_manuscript(sentence, self._letters()) for sentence in sentences)
             ):
                 continue
             lack = (
@@ -167,10 +168,6 @@ class Labels:
     def _may_be_lost(self, kind: str, shortfall: _Shortfall) -> bool:
         is_main_heading = kind == "section" and len(shortfall.nearest) == 1
         return shortfall.gap <= _SOMETIMES_LOST and not is_main_heading and not self._is_whole
-
-    @cached_property
-    def _letters(self) -> bytes:
-        return squash(self._paper.text)
 
     @cached_property
     def _is_whole(self) -> bool:

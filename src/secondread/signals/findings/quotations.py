@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from secondread.records.papers import Paper
@@ -35,15 +34,15 @@ def _places(part: bytes, whole: bytes) -> Iterator[int]:
 
 
 class Quotations:
-    def __init__(self, paper: Paper) -> None:
-        self._paper = paper
+    def __init__(self, paper: Paper, letters: Callable[[], bytes]) -> None:
+        self._paper, self._letters = paper, letters
 
     def missing_from(self, review: str) -> list[Finding]:
         findings = []
         for match in islice(_QUOTATION.finditer(review), 200):
             if (
                 not _ATTRIBUTED.search(review, max(0, match.start() - 70), match.start())
-                or squash(match[1]) in self._letters
+                or squash(match[1]) in self._letters()
             ):
                 continue
             before, after, lead = surroundings(review, *match.span())
@@ -60,12 +59,12 @@ class Quotations:
         if sum(word.isalpha() for word in words) < _FEWEST_WORDS:
             return False
         runs = [b"".join(words[at : at + 3]) for at in range(len(words) - 2)]
-        return sum(run in self._letters for run in runs) <= _MOST_FOUND * len(runs) and not self._paraphrases(words)
+        return sum(run in self._letters() for run in runs) <= _MOST_FOUND * len(runs) and not self._paraphrases(words)
 
     def _paraphrases(self, words: list[bytes]) -> bool:
         """Whether most of the longer words stand close together somewhere: a quotation from memory, or an edit."""
         stems = {word[:6] for word in words if len(word) >= 4}
-        places = sorted((place, stem) for stem in stems for place in _places(stem, self._letters))
+        places = sorted((place, stem) for stem in stems for place in _places(stem, self._letters()))
         reach, window, first = 2 * sum(map(len, words)), Counter[bytes](), 0
         for place, stem in places:
             window[stem] += 1
@@ -75,7 +74,3 @@ class Quotations:
             if len(window) >= _PARAPHRASED * len(stems):
                 return True
         return False
-
-    @cached_property
-    def _letters(self) -> bytes:
-        return squash(self._paper.text)
