@@ -26,6 +26,7 @@ _LEARNER_SLIPS = (
     r"|(?:paper|work) (?:propose|present|provide|show)|it is better to)\b"
 )
 _RECENT = 2023
+_THIRD_PERSON = {"we": "the authors", "our": "their"}
 
 
 def honest_figures(judge: Judge, judged: pl.DataFrame, abstracts: pl.DataFrame) -> Iterator[Figure]:
@@ -37,10 +38,16 @@ def honest_figures(judge: Judge, judged: pl.DataFrame, abstracts: pl.DataFrame) 
     formed = judge.on_changed(humans, under_questions(humans["text"], MEASURING_QUESTIONS))
     yield from rate(section, "human, under a form's questions", "flagged", formed, IS_FLAGGED)
     if len(recent := abstracts.filter(pl.col("year") >= _RECENT)["text"]):
-        pasted = recent.sample(humans.height, with_replacement=True, seed=0) + "\n\n" + humans["text"]
-        yield from rate(
-            section, "human, after a recent abstract", "flagged", judge.on_changed(humans, pasted), IS_FLAGGED
-        )
+        drawn = recent.sample(humans.height, with_replacement=True, seed=0)
+        recast = drawn
+        for pronoun, third_person in _THIRD_PERSON.items():
+            recast = recast.str.replace_all(rf"(?i)\b{pronoun}\b", third_person)
+        for name, pasted in {
+            "after a recent abstract": drawn + "\n\n" + humans["text"],
+            "before a recent abstract": humans["text"] + "\n\n" + drawn,
+            "after a recent abstract in the third person": recast + "\n\n" + humans["text"],
+        }.items():
+            yield from rate(section, f"human, {name}", "flagged", judge.on_changed(humans, pasted), IS_FLAGGED)
     cut = judge.on_changed(humans, first_words(humans["text"], 60)).filter(ASSESSED)
     yield from rate(section, "human, cut to 60 words", "flagged", cut, IS_FLAGGED)
     yield from rate(section, "polished", "ai-written", polished, IS_WRITTEN)
