@@ -53,6 +53,12 @@ def test_a_corpus_in_one_table_or_a_folder(tmp_path):
     assert corpus.reviews.collect().height == 4 and corpus.papers.collect()["text"].to_list() == [PROSE]
 
 
+def test_a_venue_is_one_group_however_it_was_typed(tmp_path):
+    rows = "".join(f"a,human,{venue}\n" for venue in ("iclr.", "ICLR", "", "ICLR", "ACL"))
+    reviews = open_corpus(write(tmp_path, "c.csv", f"text,authorship,venue\n{rows}")).reviews.collect()
+    assert reviews["venue"].to_list() == ["ICLR", "ICLR", None, "ICLR", "ACL"]
+
+
 @pytest.mark.parametrize(
     ("content", "said"),
     [

@@ -73,6 +73,19 @@ def test_json_records_come_back_wherever_a_block_ends(records, as_lines, indent,
         assert list(read_records(held("t.json", text))) == records
 
 
+@given(
+    st.lists(st.text('a/*,]}"\\\n ', max_size=8), max_size=4),
+    st.sampled_from(["", " // it's \"odd,]\n", '/* a\n // " * */', "/**/ /**/"]),
+    st.sampled_from(["", ",", ", ,"]),
+    st.integers(1, 30),
+)
+def test_comments_and_trailing_commas_change_no_text(texts, comment, comma, block):
+    records = (f'{{{comment}"text": {json.dumps(text)}{comma}{comment}}}' for text in texts)
+    content = f"{comment}[{f',{comment}'.join(records)}{comma}{comment}]{comment.rstrip()}"
+    with mock.patch("secondread.readers.json_records.BLOCK_CHARACTERS", block):
+        assert [record["text"] for record in read_records(held("t.json", content))] == texts
+
+
 @settings(max_examples=30)
 @given(AWKWARD, st.sampled_from([{}, {"readers": ["a", "b"]}]))
 def test_pythons_spelling_of_a_field_comes_back(folder, text, readers):

@@ -159,6 +159,18 @@ def test_a_packets_log_merges_into_the_main_report_and_a_wrong_file_does_not(pag
     expect(first_cells(page, "#log")).to_have_text(["r10"])
 
 
+def test_a_log_that_a_spreadsheet_saved_again_is_imported(page, tmp_path):
+    go(page, write(tmp_path, review("r1", paper_id="12")), "decisions")
+    (tmp_path / "saved.csv").write_text(
+        "sep=;\nDecisions, May\n\nReview ID;Paper ID;Decision;Note;Time;Verdict;Made in;Fingerprint;Entry;Format\n"
+        "r1;12,0;Confirmed.;asked, twice;2026-03-14 10:00;;Bo;;d1;1\nTotal;12;;;;;;;;1\n"
+    )
+    page.set_input_files("#import-file", tmp_path / "saved.csv")
+    expect(page.locator("#log-message")).to_contain_text("1 new entry")
+    expect(first_cells(page, "#log")).to_have_text(["r1"])
+    expect(page.locator("#log")).to_contain_text("Confirmedasked, twice")
+
+
 def test_a_browser_without_storage_says_so_and_still_exports(page, tmp_path):
     page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error('off'); }})")
     go(page, write(tmp_path, *venue()), "case?id=r1")

@@ -26,6 +26,7 @@ _SPELLINGS: Spellings = {
     "text": ("review text", "review"),
 }
 _PAPER_SPELLINGS: Spellings = {"paper_id": (*PAPER_ID, "id"), "text": (), "title": (), "abstract": (), "decision": ()}
+_GROUPS = ("source", "venue", "generator", "prompt")
 _AUTHORSHIPS = {name: name.replace("_", " ") for name in AUTHORSHIPS}
 
 
@@ -80,10 +81,16 @@ def _reviews(file: InputFile) -> pl.LazyFrame:
         if not chunks:
             return pl.LazyFrame(schema=CORPUS_SCHEMA)
         numbered = pl.lit(f"{file.stem}-") + pl.int_range(1, pl.len() + 1).cast(pl.String)
-        reviews = pl.concat(chunks).lazy().with_columns(pl.col("review_id").fill_null(numbered))
+        reviews = pl.concat(chunks).lazy().with_columns(pl.col("review_id").fill_null(numbered), *map(_usual, _GROUPS))
     return reviews.select(CORPUS_SCHEMA.names()).with_columns(
         pl.col("is_anchor", "humanized").fill_null(False), pl.col("text").fill_null("")
     )
+
+
+def _usual(column: str) -> pl.Expr:
+    """Each name in its commonest spelling, as "ICLR" and "iclr." would otherwise be two groups."""
+    key = pl.col(column).str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
+    return pl.col(column).mode().min().over(key)
 
 
 def _is_exact(reviews: pl.LazyFrame) -> bool:
@@ -99,7 +106,7 @@ def _typed(name: str, rows: pl.DataFrame) -> pl.DataFrame:
     authorship = parse_choice(name, rows, "authorship", _AUTHORSHIPS, "one of " + ", ".join(AUTHORSHIPS))
     return rows.drop(ROW).with_columns(
         authorship.fill_null("unknown"),
-        pl.col("split").str.to_lowercase(),
+        pl.col("split").str.normalize("NFKC").str.to_lowercase().str.strip_chars_end("."),
         parse_score(rows["year"]).cast(pl.Int16, strict=False),
         *(parse_yes_no(name, rows, column) for column in ("is_anchor", "humanized")),
         *(parse_score(rows[column]).cast(pl.Float32) for column in SCORE_COLUMNS),

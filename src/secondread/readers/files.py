@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,13 +12,15 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import IO
 
-from secondread.readers.decoding import SAMPLE_BYTES, encoding_of, unix_lines
+from secondread.readers.decoding import SAMPLE_BYTES, decode, encoding_of, unix_lines
 from secondread.readers.limits import MAX_FILE_BYTES, MAX_WHOLE_BYTES, check_size
 from secondread.records.errors import InputError
 from secondread.records.files import StrPath
 from secondread.records.reviews import Source
 
 STANDARD_INPUT = "standard input"
+
+_FENCE = re.compile(r"\s*```[\w ]*(?=\n)")
 
 
 @dataclass
@@ -95,6 +98,13 @@ class InputFile:
     @cached_property
     def head_text(self) -> str:
         return unix_lines(self.head.decode(self.encoding or "utf-8", errors="replace"))
+
+    def unfenced(self) -> "InputFile":
+        """Without the code fence that comes along from a chat or a README. Lines keep their numbers."""
+        if not (fence := _FENCE.match(self.head_text)):
+            return self
+        inner = decode(self.read())[fence.end() :].rstrip().removesuffix("\n```")
+        return self.holding(self.name, io.BytesIO(("\n" * fence[0].count("\n") + inner + "\n").encode()))
 
     def note_progress(self) -> None:
         if self._stream and not self._stream.closed:

@@ -13,19 +13,23 @@ from secondread.records.errors import InputError
 Record = dict[str, Any]
 
 BLOCK_CHARACTERS = MB // 4
-_START = re.compile(r'\s*(\[\s*[\[{"\]]|\{\s*["}])')
+_START = re.compile(r'(?:\s|//.*)*+(\[(?:\s|//.*)*+[\[{"\]]|\{(?:\s|//.*)*+["}])')
 _GAP = re.compile(r"[\s,]*")
+_CUT_COMMENT = re.compile(r"//[^\n]*+\Z|/\*(?:[^*]++|\*(?!/))*+\Z")
+_KEPT = rf'"(?:[^"\\]++|\\.)*+"?|,[\s,]*+(?![\]}}])|{_CUT_COMMENT.pattern}'
+_KEPT_OR_EXTRA = re.compile(rf"(?s)(?P<kept>{_KEPT})|//[^\n]*|/\*.*?\*/|,[\s,]*")
 _WRAPPERS = ("notes", "reviews", "anchors", "papers", "data", "records", "rows", "items", "results")
 # An object with one of these is a paper or a venue, and its list is only a part of it.
 _OWN_KEYS = {"id", "pid", "paper_id", "submission_id", "forum", "reviewform"}
 
 
 def is_json(file: InputFile) -> bool:
-    return file.suffix in (".json", ".jsonl", ".ndjson") or bool(_START.match(file.head_text))
+    return file.suffix in (".json", ".jsonl", ".ndjson") or bool(_START.match(file.unfenced().head_text))
 
 
 def read_records(file: InputFile) -> Iterator[Record]:
     """Each object of an array, of a file with one on each line, or of a wrapper such as {"reviews": [...]}."""
+    file = file.unfenced()
     with file.open_text() as stream:
         for value in _Values(file, stream):
             _check_nesting(value, file.name)
@@ -111,7 +115,7 @@ class _Values:
                 in_array = not in_array
                 self._at += 1
             else:
-                yield self._value()
+                yield from self._value()
         if in_array:
             raise self._damaged("the closing ] is missing", len(self._text))
 
@@ -122,20 +126,29 @@ class _Values:
             if self._at < len(self._text) or not self._read_on():
                 return self._text[self._at : self._at + 1]
 
-    def _value(self) -> Any:
-        while True:
-            try:
-                value, self._at = self._decode(self._text, self._at)
-            except RecursionError:
-                raise too_deep(self._file.name) from None
-            except json.JSONDecodeError as error:
-                ran_out = error.msg.startswith("Unterminated") or len(self._text) - error.pos < 16
-                if not (ran_out and self._read_on()):
-                    raise self._damaged(error.msg.removesuffix(" at").removesuffix(" starting"), error.pos) from None
-            except ValueError:
-                raise self._damaged("a number is too long", self._at) from None
-            else:
-                return value
+    def _value(self) -> list[Any]:
+        """The next value, or none if the text had to be extended or tidied first."""
+        try:
+            value, self._at = self._decode(self._text, self._at)
+        except RecursionError:
+            raise too_deep(self._file.name) from None
+        except json.JSONDecodeError as error:
+            is_cut = error.msg.startswith("Unterminated") or _CUT_COMMENT.match(self._text, error.pos)
+            ran_out = bool(is_cut) or len(self._text) - error.pos < 16
+            if (ran_out and self._read_on()) or self._drop_extras(is_last=ran_out):
+                return []
+            raise self._damaged(error.msg.removesuffix(" at").removesuffix(" starting"), error.pos) from None
+        except ValueError:
+            raise self._damaged("a number is too long", self._at) from None
+        return [value]
+
+    def _drop_extras(self, is_last: bool) -> bool:
+        """Remove the comments and trailing commas of JSON that was edited by hand, and say if there were any."""
+        rest = self._text[self._at :] + "\n" * is_last
+        tidy = _KEPT_OR_EXTRA.sub(lambda match: match["kept"] or " " + "\n" * match[0].count("\n"), rest)
+        if tidy != rest:
+            self._text = self._text[: self._at] + tidy
+        return tidy != rest
 
     def _read_on(self) -> bool:
         held = len(self._text) - self._at

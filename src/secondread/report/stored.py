@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from secondread.readers.files import InputFile
+from secondread.readers.tables.cells import parse_score
 from secondread.readers.tables.opening import read_table
 from secondread.records.errors import InputError
 
@@ -22,6 +23,6 @@ def read_stored(path: Path, columns: Sequence[str], version: int) -> pl.DataFram
         except InputError as error:
             raise InputError(f"{error} Or restore the file, or move it out of the output folder.") from error
     table = pl.concat(chunks)
-    if (table["format"].cast(pl.Float64, strict=False) > version).any():
+    if (parse_score(table["format"]) > version).any():
         raise InputError(f"{path} was written by a newer secondread. Upgrade, or move it out of the output folder.")
     return table.drop("format")

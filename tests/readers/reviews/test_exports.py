@@ -143,7 +143,7 @@ def test_cmt_tracks_gaps_and_meta_reviews(tmp_path):
         "Two": [["Two"], [], header, [2, "b@example.org", 1, "", MORE], [2, "c@example.org", 2, "", ""]],
     }
     spreadsheet_xml(tracks, path := tmp_path / "Reviews.xls")
-    path.write_text(path.read_text().replace("BELL", "&#x7;"))
+    path.write_text(path.read_text().replace("BELL", "&#x7;\x0c"))
     reviews, skipped = read(path)
     assert reviews.select("review_id", "text", "modified").rows() == [
         ("1-4", PROSE, datetime(2021, 1, 2, 23, 4, 5)), ("2-1", MORE, None),

@@ -28,6 +28,8 @@ SEMICOLONS = 'review_id;paper_id;text;rating\nr1;007;"Naïve, but “sound”.\n
         SEMICOLONS.replace(";", "\t"),
         SEMICOLONS.replace(";", "; "),
         "Reviews of the workshop\n\n" + CLEAN,
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace(" ", "\xa0"),
         CLEAN.replace("r2", "\n,,,\nr2") + "Total,,,7.5\n",
         CLEAN.replace("review_id,paper_id,text,rating", "Review ID,Submission #,ReviewText, Overall score"),
     ],
@@ -70,10 +72,13 @@ def test_a_workbook_keeps_ids_and_passes_over_a_sheet_of_notes(tmp_path):
         {"reviews": [{"id": 1, "text": PROSE}, {"id": 2, "text": MORE}]},
         {"id": {"0": 1, "1": 2}, "text": {"0": PROSE, "1": MORE}},
         f'{{"id": 1, "text": "{PROSE}", "rating": NaN}}\n\n{{"id": "2", "text": "{MORE}"}}',
+        f'```json\n[{{"id": 1, "text": "{PROSE}"}}, {{"id": 2, "text": "{MORE}"}}]\n```',
+        f'// May\n[{{"id": 1, /* one */ "text": "{PROSE}",}}, {{"id": 2, "text": "{MORE}", // two\n}},] // end',
     ],
 )
 def test_the_shapes_of_json(tmp_path, content):
-    assert cells(write(tmp_path, "r.json", content), "review_id", "text") == [("1", PROSE), ("2", MORE)]
+    for name in ("r.json", "r.txt"):
+        assert cells(write(tmp_path, name, content), "review_id", "text") == [("1", PROSE), ("2", MORE)]
 
 
 def test_a_key_that_only_a_late_record_has_is_read(tmp_path):
@@ -140,6 +145,12 @@ def test_repeated_ids_are_refused_with_both_places(tmp_path):
     assert f"{first}, row 2, and {second}, row 2" in refusal([first, second])
 
 
+def test_a_made_id_survives_a_word_processor(tmp_path):
+    typed, retyped = 'It\'s "new" - or so they say.', "It’s “new” – or so\xa0they say."
+    first, second = (cells(write(tmp_path, "r.json", [{"text": text}]), "review_id") for text in (typed, retyped))
+    assert first == second
+
+
 def test_made_ids_survive_a_later_export_and_never_clash(tmp_path):
     early = write(tmp_path, "early.csv", f"paper_id,reviewer,text\n1,Ada,{PROSE}\n")
     late = write(tmp_path, "late.csv", f"paper_id,reviewer,text\n1,Bo,{MORE}\n1,Ada,{PROSE}\n")
@@ -158,6 +169,7 @@ def test_made_ids_survive_a_later_export_and_never_clash(tmp_path):
         ("r.csv", "paper,review 1,review 2,comments\n1,a,b,c\n", "side by side"),
         ("r.json", '[{"text": "a"},\n{"text": "cut sh', "line 2: this is not valid JSON"),
         ("r.json", '[{"text": "a"}', "closing ] is missing"),
+        ("r.json", '```\n/* one\ntwo */ {"text": "a"}\n/* never closed\n{"text": "b"}\n```', "line 4: this is not"),
         ("r.parquet", b"PAR1" + bytes(50), "not a whole Parquet file"),
         ("r.xlsx", b"PK\x03\x04" + bytes(50), "damaged or cut short"),
         ("r.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "damaged or has a password"),

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from secondread.readers.tables.cells import parse_score, parse_time
+from secondread.readers.tables.cells import parse_number, parse_score, parse_time
 
 
 def column(*cells):
@@ -16,6 +16,12 @@ def test_scores():
     spelled = {"6: Weak accept": 6, "3 good": 3, "4,5": 4.5, "−2": -2, "3/5": 3, "４": 4, "4.5e0": 4.5, "3. Good": 3}
     spelled |= dict.fromkeys(["A", "NaN", "inf", "1e999", "#DIV/0!", "3D", None])
     assert parse_score(column(*spelled)).to_list() == list(spelled.values())
+
+
+def test_numbers():
+    spelled = {"0,5": 0.5, "5E-01": 0.5, "－０．５": -0.5, "−0.5": -0.5, "(0.5)": -0.5, "0.5-": -0.5}
+    spelled |= dict.fromkeys(["about 3", "3 good", "1,234.5", "#DIV/0!", None])
+    assert parse_number(column(*spelled)).to_list() == list(spelled.values())
 
 
 @pytest.mark.parametrize(

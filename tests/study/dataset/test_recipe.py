@@ -11,6 +11,7 @@ from secondread.llm.replies import UnparsedError
 from secondread.records.errors import InputError
 from secondread.study.dataset.build import build_dataset, init_dataset, plan_dataset
 from secondread.study.dataset.form import Form
+from secondread.study.dataset.recipe.recipe import read_recipe
 from tests.study.dataset.venue import SOURCE, write_venue
 
 
@@ -21,7 +22,7 @@ from tests.study.dataset.venue import SOURCE, write_venue
         ("models = []", "", "models"),
         ('models = ["gpt-4o"]', "", "models"),
         ("version = 2", "", "version"),
-        ('seed = "1"', "", "seed"),
+        ('seed = "one"', "", "seed"),
         ('variants = ["nitpick"]', "", "variants"),
         ("align_with = true", "", "align_with"),
         ('prompts = "papers.csv"', "", "prompts"),
@@ -49,6 +50,12 @@ def test_a_bad_recipe_names_its_key_before_any_request(top, source, key, server,
     with pytest.raises(InputError, match=re.escape(f"recipe.toml, key `{key}`")):
         build_dataset(write_venue(tmp_path, 1, top, source), tmp_path / "out", llm=LlmOptions(base_url=server.url))
     assert not server.seen
+
+
+def test_a_recipe_copied_from_a_web_page(tmp_path):
+    path = write_venue(tmp_path, 1, 'seed\xa0=\xa0"7"')
+    path.write_text(f"```toml\n{path.read_text(encoding='utf-8')}\n```", encoding="utf-8")
+    assert read_recipe(path, LlmOptions()).seed == 7
 
 
 def test_broken_toml_names_its_line(run_cli, tmp_path):

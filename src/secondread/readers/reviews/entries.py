@@ -64,6 +64,8 @@ def typed_reviews(rows: pl.DataFrame) -> pl.DataFrame:
     parsers: dict[str, Callable[[pl.Series], pl.Series]] = {
         "review_id": clean_id,
         "paper_id": clean_id,
+        "reviewer": clean_text,
+        "area_chair": clean_text,
         "text": lambda cells: clean_text(cells).fill_null(""),
         **dict.fromkeys(SCORE_COLUMNS, parse_score),
         "modified": parse_time,

@@ -82,12 +82,13 @@ def _kind(file: InputFile, format: str | None, form: Form) -> str | None:
     kind = table_format(file)
     if kind or is_packed_document(file):
         return kind
-    is_table = format not in (None, *_TEXT_READERS) or plain.starts_with_header(file.head_text, form.columns)
+    head = file.unfenced().head_text.lstrip("\n")
+    is_table = format not in (None, *_TEXT_READERS) or plain.starts_with_header(head, form.columns)
     return "csv" if is_table else None
 
 
 def _read_text(found: FoundFile, format: str | None, form: Form) -> _Reading:
-    blocks = text_blocks(found.file)
+    blocks = (block.replace("\xa0", " ") for block in text_blocks(found.file))
     first = next(blocks, "")
     format, read = _choose(found.file.name, _TEXT_READERS, format, first)
     yield from read(found, chain([first], blocks), form)

@@ -11,10 +11,11 @@ from secondread.records.errors import InputError
 
 # A made id hashes this many letters from each end of the text, which tell reviews apart as well as all would.
 _EDGE = 200
+_RETYPED = " \t\n'\"-‘’“”–—".encode()  # what a word processor changes
 
 
-def _without_spacing(text: str) -> bytes:
-    return unicodedata.normalize("NFKC", text).encode().translate(None, b" \t\n")
+def _letters(text: str) -> bytes:
+    return unicodedata.normalize("NFKC", text).encode().translate(None, _RETYPED)
 
 
 class ReviewIds:
@@ -38,7 +39,7 @@ class ReviewIds:
 
     def _make(self, paper: str | None, head: str, tail: str) -> str:
         """Decisions are tied to ids. A row number would pass to another review in a later export; a hash cannot."""
-        letters = _without_spacing(head)[:_EDGE] + _without_spacing(tail)[-_EDGE:]
+        letters = _letters(head)[:_EDGE] + _letters(tail)[-_EDGE:]
         made = f"{paper or 'review'}-{hashlib.sha256(letters).hexdigest()[:8]}"
         self._made[made] += 1
         return made if self._made[made] == 1 else f"{made}-{self._made[made]}"

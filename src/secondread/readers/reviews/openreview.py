@@ -31,7 +31,9 @@ _KINDS = {
 }
 _STOCK_TITLE = re.compile(r"(official )?(blind )?review( #?\d+| of .*| by .*)?", re.IGNORECASE)
 _READERS = r"'readers':\s*\[[^\]]*\]"
-_REPR = re.compile(rf"""(?s)\{{(?:{_READERS},\s*)?'value':\s*(?:(['"])(.*)\1(?:,\s*{_READERS})?\}}|(-?[\d.]+))?""")
+_REPR = re.compile(
+    rf"""(?s)\{{(?:{_READERS},\s*)?['‘’]value['’]:\s*(?:(['"‘’“])(.*)['"’”](?:,\s*{_READERS})?\}}|(-?[\d.]+))?"""
+)
 
 
 def is_note(record: Record) -> bool:

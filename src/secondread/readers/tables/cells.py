@@ -38,9 +38,15 @@ def clean_id(cells: pl.Series) -> pl.Series:
 
 
 def clean_text(cells: pl.Series) -> pl.Series:
-    if cells.str.contains_any(["\r", "_x000D_"]).any():
-        return cells.str.replace_many(["_x000D_\n", "\r\n"], ["\n", "\n"]).str.replace_all("\r", "\n", literal=True)
+    if cells.str.contains_any(["\r", "_x000D_", "\xa0"]).any():
+        return cells.str.replace_many({"_x000D_\n": "\n", "\r\n": "\n", "\r": "\n", "\xa0": " "}, leftmost=True)
     return cells
+
+
+def parse_number(cells: pl.Series) -> pl.Series:
+    """A cell that is one number, such as "0,5", "5E-01" or an accountant's "(0.5)"; null for any other."""
+    plain = cells.str.normalize("NFKC").str.replace_many({"−": "-", ",": "."})
+    return plain.str.replace(r"^\((\d.*)\)$|^(\d.*)-$", "-$1$2").cast(pl.Float64, strict=False)
 
 
 def parse_score(cells: pl.Series) -> pl.Series:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Collection, Generator, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -57,8 +56,6 @@ def find_layout(file: InputFile, known: Collection[str]) -> Layout:
 
 
 def delimited_table(file: InputFile, known: Collection[str]) -> Table:
-    if re.match(r"\s*```", file.head_text):
-        raise InputError(f"{file.name}, line 1: the table is inside a ``` code fence. Remove the two fence lines.")
     layout = find_layout(file, known)
     names = column_names(file.name, layout.header)
 

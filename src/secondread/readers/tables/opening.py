@@ -41,7 +41,7 @@ def open_tables(file: InputFile, known: Collection[str]) -> Iterator[Table]:
         case "json":
             yield records_table(file.name, read_records(file))
         case _:
-            yield delimited_table(file, known)
+            yield delimited_table(file.unfenced(), known)
 
 
 def read_table(

@@ -15,7 +15,9 @@ _SHEET, _ROW, _CELL, _DATA, _NAME, _INDEX, _MERGED = (
     f"{{{_NAMESPACE}}}{name}" for name in ("Worksheet", "Row", "Cell", "Data", "Name", "Index", "MergeAcross")
 )
 # .NET writes control characters so, although XML forbids them.
-_FORBIDDEN = r"&#(?:x0*(?:[0-8BbCcEeFf]|1[0-9A-Fa-f]|[Ff]{3}[EeFf])|0*(?:[0-8]|1[124-9]|2[0-9]|3[01]));"
+_FORBIDDEN = re.compile(rb"&#(?:x0*(?:[0-8BbCcEeFf]|1[0-9A-Fa-f]|[Ff]{3}[EeFf])|0*(?:[0-8]|1[124-9]|2[0-9]|3[01]));")
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 
 _Row = tuple[str, int, Cells]  # its sheet, its number and its cells
 
@@ -58,10 +60,10 @@ def _elements(file: InputFile) -> Iterator[Any]:
     from lxml import etree
 
     parser = etree.XMLPullParser(tag=_ROW, resolve_entities=False, remove_blank_text=True, collect_ids=False)
-    forbidden = re.compile(_FORBIDDEN.encode())
+    is_wide = (file.encoding or "").startswith(("utf-16", "utf-32"))
     with file.open() as stream:
         while block := stream.read(MB // 4) + stream.readline(MB):
-            parser.feed(forbidden.sub(b" ", block))
+            parser.feed(block if is_wide else _FORBIDDEN.sub(b" ", block).translate(_AS_SPACES))
             file.note_progress()
             yield from (element for _, element in parser.read_events())
     parser.close()

@@ -11,8 +11,12 @@ function toCsv(names, records) {
   return `\ufeff${[names, ...records.map((record) => names.map((name) => record[name]))].map(line).join("\r\n")}\r\n`;
 }
 
-/** Records by lower-case column name. A spreadsheet may have saved the file with another separator. */
-function fromCsv(text) {
+const columnKey = (name) => name.toLowerCase().replace(/[\s-]+/g, "_");
+
+/** Records by column key, from the line that names `column` on. A spreadsheet may have changed the separator. */
+function fromCsv(file, column) {
+  const start = Math.max(file.search(new RegExp(column.replaceAll("_", "[ _-]"), "i")), 0);
+  const text = file.slice(Math.max(file.lastIndexOf("\n", start), file.lastIndexOf("\r", start)) + 1);
   const separator = text.match(/[,;\t]/)?.[0] ?? ",";
   const cell = new RegExp(`(?: *"([^"]*(?:""[^"]*)*)"|([^${separator}\\r\\n]*))(${separator}|\\r\\n?|\\n|$)`, "gy");
   const lines = [[]];
@@ -21,6 +25,6 @@ function fromCsv(text) {
     if (end !== separator) lines.push([]);
   }
   const [header = [], ...rows] = lines.filter((cells) => cells.some(Boolean));
-  const names = header.map((name) => name.toLowerCase());
+  const names = header.map(columnKey);
   return { names, records: rows.map((cells) => Object.fromEntries(names.map((name, i) => [name, cells[i] ?? ""]))) };
 }

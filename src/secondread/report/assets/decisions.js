@@ -26,13 +26,14 @@ function store({ ours, review, ...entry }) {
 }
 
 /** An entry from a row of a log. A spreadsheet may have respelled its time, which is UTC unless it says. */
-function fromRecord(record, index) {
+function fromRecord(record) {
   const entry = Object.fromEntries(settings.log.columns.map((name) => [name, unguarded(record[name])]));
+  for (const id of ["review_id", "paper_id"]) entry[id] = entry[id].replace(/^(\d+)[.,]0$/, "$1");
   const time = entry.time.replace(" ", "T");
   entry.time = new Date(/(Z|[+-]\d\d:?\d\d)$/.test(time) ? time : `${time}Z`).toJSON();
-  entry.decision = entry.decision.toLowerCase();
+  entry.decision = entry.decision.normalize("NFKC").toLowerCase().replace(/\.$/, "");
   if (Object.hasOwn(DECISIONS, entry.decision) && entry.entry && entry.time) return entry;
-  throw new Error(`row ${index + 2} has no valid decision, time or entry. Export the log again.`);
+  throw new Error(`the row of review “${entry.review_id}” has no valid decision, time or entry. Export the log again.`);
 }
 
 const fingerprintOf = (review) => (review.fingerprint == null ? "" : `t${review.fingerprint}`);
@@ -118,12 +119,14 @@ function exportLog() {
 
 /** Merge a log and say how many entries were new. A file with any fault changes nothing. */
 function importLog(text) {
-  const { names, records } = fromCsv(text);
+  const { names, records } = fromCsv(text, "review_id");
+  // A row of totals or a code fence is no entry.
+  const rows = records.filter((record) => /\w/.test(record.decision + record.time + record.entry));
   const missing = [...settings.log.columns, "format"].find((name) => !names.includes(name));
   if (missing) throw new Error(`it has no column “${missing}”. Choose a file made by “Export the log”.`);
-  if (Number(records[0]?.format) > settings.log.version)
+  if (Number(rows[0]?.format) > settings.log.version)
     throw new Error("a newer secondread wrote it. Upgrade, and scan again.");
-  const added = records.map(fromRecord).filter((entry) => {
+  const added = rows.map(fromRecord).filter((entry) => {
     const isNew = merge(entry, true);
     store(entries.get(entry.entry));
     return isNew;

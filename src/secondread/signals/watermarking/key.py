@@ -1,10 +1,14 @@
 """The key: which phrases went into which file. It holds its dictionary too, as the error bound rests on that."""
 
 import json
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 
+from secondread.readers.files import InputFile
+from secondread.readers.json_records import read_records
 from secondread.records.errors import InputError
 from secondread.records.files import replacing
 from secondread.signals.watermarking.dictionary import Dictionary
@@ -35,18 +39,17 @@ class Key:
 
 
 def load_key(path: Path) -> Key:
-    not_a_key = InputError(f"{path} is not a watermark key. Give the file that `secondread watermark embed` wrote.")
+    file = InputFile.at(path)
     try:
-        stored = json.loads(path.read_bytes())
+        [stored] = read_records(file)
         if stored["format"] != FORMAT:
-            raise not_a_key
-        if stored["version"] > VERSION:
-            raise InputError(
-                f"{path} is a version {stored['version']} key, and this secondread reads {VERSION}. Upgrade it."
-            )
-        dictionary = Dictionary(**{part: tuple(words) for part, words in stored["dictionary"].items()})
-        return Key(dictionary, {name: (first, second) for name, (first, second) in stored["phrases"].items()})
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Check the path of the key.") from error
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise not_a_key from error
+            raise ValueError("it is another kind of file")
+        if (version := int(stored["version"])) <= VERSION:
+            dictionary = Dictionary(**{part: tuple(words) for part, words in stored["dictionary"].items()})
+            plain = partial(unicodedata.normalize, "NFKC")
+            pairs = stored["phrases"].items()
+            return Key(dictionary, {name: (plain(first), plain(second)) for name, (first, second) in pairs})
+    except (InputError, ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
+        advice = "Give the file that `secondread watermark embed` wrote."
+        raise InputError(f"{path} is not a watermark key. {advice}") from error
+    raise InputError(f"{path} is a version {version} key, and this secondread reads {VERSION}. Upgrade it.")

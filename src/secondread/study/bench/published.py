@@ -84,9 +84,10 @@ def _read(path: Path, name: re.Match[str]) -> pl.DataFrame:
         raise InputError(f"{path} has no column of review text, such as 'summary'. It has {listed(table.columns)}.")
     venue, year, split = name["venue"], int(name["year"]), name["split"].lower()
     human = "human" if year < _AFTER_CHATGPT.get(venue.lower(), 2023) else "unknown"
+    spellings = {human: r"0(\.0+)?(e\+0+)?", "ai": r"1(\.0+)?(e\+0+)?"}
     frames = [pl.DataFrame(schema=CORPUS_SCHEMA)]
     for rows in table.chunks():
-        kinds = parse_choice(file.name, rows, label, {human: "0", "ai": "1"}, "0 for human or 1 for AI")
+        kinds = parse_choice(file.name, rows, label, spellings, "0 for human or 1 for AI")
         if (unlabelled := rows.filter(kinds.is_null() | rows[pair].is_null())).height:
             raise InputError(f"{path}, row {unlabelled[ROW][0]}: the {label} or {pair} is missing. Download it again.")
         generator = pl.when(pl.lit(kinds) == "ai").then(pl.lit(name["generator"]))

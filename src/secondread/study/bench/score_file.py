@@ -6,7 +6,7 @@ import polars as pl
 
 from secondread.readers.files import InputFile
 from secondread.readers.tables import ROW, read_table
-from secondread.readers.tables.cells import is_filled
+from secondread.readers.tables.cells import is_filled, parse_number
 from secondread.records.errors import InputError
 from secondread.study.bench.scores import Scored
 
@@ -17,7 +17,7 @@ def scores_from_file(path: Path, reviews: pl.DataFrame) -> Scored:
     if not chunks:
         raise InputError(f"{path} has a header but no scores. Give one review a row.")
     rows = pl.concat(chunks)
-    numbers = rows["score"].str.replace(",", ".").str.replace("−", "-").cast(pl.Float64, strict=False)
+    numbers = parse_number(rows["score"])
     if (bad := rows.filter(numbers.is_null() & is_filled(rows["score"]))).height:
         raise InputError(f"{path}, row {bad[ROW][0]}: the score is {bad['score'][0][:50]!r}. Write a plain number.")
     scores = rows.with_columns(score=numbers).filter(numbers.is_finite()).unique(["review_id", "score"])

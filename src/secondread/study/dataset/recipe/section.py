@@ -1,5 +1,6 @@
 """One table of a TOML file, read so that every complaint names its key."""
 
+import re
 import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -31,11 +32,12 @@ class Section:
 
     @classmethod
     def read(cls, file: Path) -> "Section":
-        if InputFile.at(file).size > _LARGEST_FILE:
+        recipe = InputFile.at(file)
+        if recipe.size > _LARGEST_FILE:
             raise InputError(f"{file} is over 1 MB, so it is not a recipe. `secondread dataset init` writes one.")
         try:
-            return cls(tomllib.loads(decode(file.read_bytes())), file)
-        except (tomllib.TOMLDecodeError, RecursionError, OSError) as error:
+            return cls(tomllib.loads(decode(recipe.unfenced().read()).replace("\xa0", " ")), file)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise InputError(f"{file} cannot be read as TOML: {error}.") from None
 
     def error(self, key: str, complaint: str) -> InputError:
@@ -56,6 +58,8 @@ class Section:
 
     def get(self, key: str, kind: type[T]) -> T | None:
         value = self.values.get(key)
+        if kind in (int, float) and isinstance(value, str) and re.fullmatch(r"[0-9]{1,18}(\.[0-9]+)?", value):
+            value = float(value) if "." in value else int(value)
         if value is not None and type(value) is not kind and (type(value), kind) != (int, float):
             raise self.error(key, f"it must be {_KINDS[kind]}, not {str(value)[:60]!r}.")
         return value
