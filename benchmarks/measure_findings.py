@@ -64,6 +64,7 @@ NAMES = {
     "equation": ["Equation {}", "Eq. ({})"],
     "section": ["Section {}", "Sec. {}.2"],
 }
+QUOTABLE = r"(?<=\. )[A-Z][a-z]+(?: [a-z-]+,?){8,24}(?=\. )"
 QUOTING = [
     'The authors state that "{}".',
     "The paper claims “{}”, which is too strong.",
@@ -79,7 +80,7 @@ def insert(review: str, sentence: str, rng: random.Random) -> str:
 
 def highest(kind: str, text: str) -> int:
     """Counted without the code under test, and generously, so that a planted label is truly absent."""
-    listed = r"s?\.?\s*\(?(?:\d\d?\)?\s*(?:,|and|&|[-–])\s*\(?)*(\d\d?)\b"
+    listed = r"s?\.?\s*\(?(?:\d\d?\)?\s*(?:,|and|&|[-–])\s*\(?)*(\d\d?)(?!\d)"
     pattern = {
         "table": rf"(?i)\btab(?:le)?{listed}",
         "figure": rf"(?i)\bfig(?:ure)?{listed}",
@@ -95,9 +96,8 @@ def has_captions(text: str) -> bool:
     return len(captioned) >= highest("table", text) + highest("figure", text) > 0
 
 
-def citing_sentences(reviews: pl.Series) -> list[str]:
-    """Real sentences of LLM reviews that cite one table or figure, with a gap for its label."""
-    label = r"(?:Table|Figure) \d+"
+def citing_sentences(reviews: pl.Series, label: str) -> list[str]:
+    """Real sentences of LLM reviews that cite one label, with a gap in its place."""
     found = sentences(prepare(reviews)).explode().drop_nulls()
     found = found.filter((found.str.count_matches(label) == 1) & ~found.str.contains("[{}]"))
     return found.str.replace(label, "{}").to_list()
@@ -112,16 +112,19 @@ def label(kinds: list[str], beyond: range, templates: list[str] = CITING) -> Pla
     return plant
 
 
+def quotation(source: Callable[[Paper, random.Random], str]) -> Planter:
+    def plant(review, paper, rng):
+        while True:
+            usable = re.findall(QUOTABLE, source(paper, rng))
+            if usable and (sentence := rng.choice(usable)) not in paper.text:
+                return insert(review, rng.choice(QUOTING).format(sentence), rng), paper
+
+    return plant
+
+
 def planters(papers: dict[str, Paper]) -> dict[str, dict[str, Planter]]:
     def residue(templates):
         return lambda review, paper, rng: (rng.choice(templates).format(review), paper)
-
-    def quotation(review, paper, rng):
-        while True:
-            other = rng.choice(list(papers.values()))
-            usable = re.findall(r"(?<=\. )[A-Z][a-z]+(?: [a-z-]+,?){8,24}(?=\. )", other.text)
-            if usable and (sentence := rng.choice(usable)) not in paper.text:
-                return insert(review, rng.choice(QUOTING).format(sentence), rng), paper
 
     def watermark(review, paper, rng):
         words = dataclasses.astuple(Dictionary())
@@ -135,7 +138,7 @@ def planters(papers: dict[str, Paper]) -> dict[str, dict[str, Planter]]:
         "residue": {name: residue(templates) for name, templates in RESIDUE.items()},
         "missing-reference": {
             **{f"{kind}, 1 to 9 past the last": label([kind], range(1, 10)) for kind in NAMES},
-            "another paper's sentence, quoted": quotation,
+            "another paper's sentence, quoted": quotation(lambda paper, rng: rng.choice(list(papers.values())).text),
         },
     }
 
@@ -191,7 +194,7 @@ def main() -> None:
         row(kind, "planted: all of these", pl.concat(hits), pl.concat([clean["paper_id"]] * len(hits)))
 
     floats, captioned = ["table", "figure"], pl.Series([has_captions(papers[id_].text) for id_ in clean["paper_id"]])
-    borrowed = citing_sentences(by_llms["text"])
+    borrowed = citing_sentences(by_llms["text"], r"(?:Table|Figure) \d+")
     for what, plant, hosts in [
         ("1 past the last, captions kept", label(floats, range(1, 2)), clean.filter(captioned)),
         ("1 past the last, captions lost", label(floats, range(1, 2)), clean.filter(~captioned)),
@@ -199,6 +202,13 @@ def main() -> None:
         ("2 to 9 past the last, in an LLM's sentence on any paper", label(floats, range(2, 10), borrowed), clean),
     ]:
         caught("missing-reference", f"table or figure, {what}", plant, hosts)
+    plant = label(["equation"], range(2, 10), citing_sentences(by_llms["text"], r"(?:Equation|Eq\.) \(?\d+\b\)?"))
+    caught("missing-reference", "equation, 2 to 9 past the last, in an LLM's sentence on any paper", plant, clean)
+    on_topic = dict(by_llms.group_by("paper_id").agg(pl.col("text").str.join(" ")).rows())
+    quotable = [paper_id for paper_id, text in on_topic.items() if len(re.findall(QUOTABLE, text)) > 2]
+    hosts = clean.filter(pl.col("paper_id").is_in(quotable))
+    plant = quotation(lambda paper, rng: on_topic[paper.paper_id])
+    caught("missing-reference", "an LLM's sentence on this paper, quoted", plant, hosts)
 
 
 if __name__ == "__main__":

@@ -100,7 +100,9 @@ def test_a_missing_reference_names_the_version_checked():
     assert "the nearest is table 2. Checked against 7.pdf, SHA-256 abc" in findings("Table 3 is odd.")[0]["detail"]
 
 
-WITHOUT_CAPTIONS = Paper("7", "As Table 1 and Figures 1-4 show, TideNet beats linear regression.\n4.4 Storm surges\n")
+WITHOUT_CAPTIONS = Paper(
+    "7", "As Table 1 and Figures 1-4 show, TideNet beats linear regression (2).\n4.4 Storm surges\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -114,6 +116,13 @@ WITHOUT_CAPTIONS = Paper("7", "As Table 1 and Figures 1-4 show, TideNet beats li
         ("The legend of Figure 7 is tiny.", []),
         ("WaveNet beats random forests in Table 3.", ["Table 3"]),
         ("TideNet does badly in Table 6.", ["Table 6"]),
+        ("Tables 3 and 4 are odd.", []),
+        ("Table 3 contradicts Figure 2.", []),
+        ("Equation 12 is odd.", ["Equation 12"]),
+        ("Equation 12 should have x_i < 0.", []),
+        ("The proof skips from Eq. 12 to the end.", []),
+        ("Equation 42 should have x_i < 0.", ["Equation 42"]),
+        ("Table 12 should have x_i < 0.", ["Table 12"]),
         ("Section 44 is short, like Section 45.", ["Section 45"]),
     ],
 )
@@ -126,6 +135,20 @@ def test_a_text_with_its_captions_has_lost_none():
         "Table 3",
         "Table 4",
     ]
+
+
+def test_a_text_may_keep_its_captions_and_lose_its_equation_numbers():
+    review, cited = "Equation 4 should have x_i < 0.", "Table 1: Sites\nFrom Eq. 1 and Eq. 2 we get the tide.\n"
+    assert places(review, Paper("7", cited)) == []
+    assert places(review, Paper("7", f"{cited}y = ax (1)\nz = by (2)\n")) == [("missing-reference", "Equation 4")]
+
+
+def test_a_quotation_from_memory_may_draw_on_a_whole_paragraph():
+    review = 'The authors say "the forecast works well if pressure sensors exist".'
+    parts = ["Our forecast is cheap.", "It works in most harbours.", "It needs pressure data.", "Sensors give these."]
+    for sentences, missing in (1, 0), (30, 1):
+        paper = Paper("7", (" That much was to be hoped for from the start." * sentences).join(parts))
+        assert len(places(review, paper)) == missing
 
 
 def test_roman_numbers_count_and_an_abstract_proves_nothing():

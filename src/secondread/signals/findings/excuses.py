@@ -40,6 +40,7 @@ _LOOKS = re.compile(
     r"|rows?|curves?|plots?|bold\w*|typos?|pages? \d+|paragraph|red|blue|green|arrows?|charts?|bars?|dashed)\b"
 )
 _NAMED_THING = re.compile(r"\b[A-Za-z]*(?:[A-Z][A-Za-z]*[A-Z]|[A-Za-z]_\w)\w*")  # an acronym, a dataset, a symbol
+_IN_A_PROOF = re.compile(r"(?i)[\\$^<>=≤≥∑Α-ω]|\w_[\w{]|\b(?:proofs?|lemmas?)\b")
 _WORD_OR_BREAK = re.compile(r"[A-Za-z-]+|[^A-Za-z\s]")
 
 
@@ -48,6 +49,11 @@ def describes_the_manuscript(sentence: str, letters: bytes) -> bool:
     terms = [one + other for one, other in pairwise(_WORD_OR_BREAK.findall(sentence)) if min(len(one), len(other)) > 4]
     names = [name for name in _NAMED_THING.findall(sentence) if len(name) > 2]
     return bool(_LOOKS.search(sentence)) or any(squash(term) in letters for term in terms + names)
+
+
+def follows_the_mathematics(sentence: str) -> bool:
+    """It gives an equation's symbols, or the proof in which it stands."""
+    return bool(_IN_A_PROOF.search(sentence))
 
 
 def label_is_excused(before: str, after: str, lead: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from secondread.records.papers import Paper
-from secondread.signals.findings.excuses import describes_the_manuscript, label_is_excused
+from secondread.signals.findings.excuses import describes_the_manuscript, follows_the_mathematics, label_is_excused
 from secondread.signals.findings.finding import MISSING_REFERENCE, MOST_OF_A_KIND, Finding, surroundings
 
 Number = tuple[int, ...]
@@ -65,6 +65,9 @@ _CAPTION = re.compile(r"(?m)\n[*_ ]*(?:Table|TABLE|Figure|FIGURE|Fig\.) ?(?:\d+|
 _COUNTED_BY_EYE = {"equation": 4, "section": 4}
 # A parser that drops captions often loses the last label of a kind, and now and then a few more.
 _OFTEN_LOST, _SOMETIMES_LOST = 1, 4
+_EQUATIONS_LOST = 20  # their numbers go on through the proofs of a supplement
+_EQUATION_TAG = re.compile(r"(?m)\((\d\d?)[a-z]?\)[ $]*$|\\tag\{(\d+)")
+_GOES_ON = re.compile(r"\s*(?:,|and|&|[-–]|to)\s*\(?\d")
 _SHORTEST_PAPER = 8_000  # characters; a shorter text may be an abstract
 
 
@@ -129,14 +132,10 @@ class Labels:
             contexts = [surroundings(review, *match.span()) for match in matches]
             if any(label_is_excused(*context) for context in contexts):
                 continue
-            # Whoever also cites the label before this one has a copy whose numbering goes on.
+            # Whoever also cites the label before or after this one has a copy whose numbering goes on.
             counts_on = (kind, (*number[:-1], number[-1] - 1)) in mentions
-            sentences = (f"{before}; {after}" for before, after, _ in contexts)
-            if self._may_be_lost(kind, shortfall) and (
-                shortfall.gap <= _OFTEN_LOST
-                or counts_on
-                or any(describes_the_manuscript(sentence, self._letters()) for sentence in sentences)
-            ):
+            counts_on |= any(_GOES_ON.match(after) for _, after, _ in contexts)
+            if self._may_be_lost(kind, shortfall, counts_on, [f"{before}; {after}" for before, after, _ in contexts]):
                 continue
             lack = (
                 f"the nearest is {kind} {_dotted(shortfall.nearest)}" if shortfall.nearest else f"it numbers no {kind}"
@@ -165,15 +164,31 @@ class Labels:
         """Such as "section 44" for 4.4."""
         return number[0] > 20 and divmod(number[0], 10) in self._numbers(kind)
 
-    def _may_be_lost(self, kind: str, shortfall: _Shortfall) -> bool:
+    def _may_be_lost(self, kind: str, shortfall: _Shortfall, counts_on: bool, sentences: list[str]) -> bool:
+        """The further a label lies past the last, the more must show that the reviewer saw it."""
         is_main_heading = kind == "section" and len(shortfall.nearest) == 1
-        return shortfall.gap <= _SOMETIMES_LOST and not is_main_heading and not self._is_whole
+        is_equation = kind == "equation"
+        if is_main_heading or (self._keeps_captions and (not is_equation or self._keeps_equation_tags)):
+            return False
+        if shortfall.gap > (_EQUATIONS_LOST if is_equation else _SOMETIMES_LOST):
+            return False
+        if shortfall.gap <= _OFTEN_LOST or counts_on or (is_equation and any(map(follows_the_mathematics, sentences))):
+            return True
+        return shortfall.gap <= _SOMETIMES_LOST and any(
+            _LABEL.search(sentence) or describes_the_manuscript(sentence, self._letters()) for sentence in sentences
+        )
 
     @cached_property
-    def _is_whole(self) -> bool:
+    def _keeps_captions(self) -> bool:
         """A text that lacks captions came from a parser that drops things, such as the last few numbered ones."""
         floats = len(self._numbers("table")) + len(self._numbers("figure"))
         return len(set(_CAPTION.findall("\n" + self._paper.text))) > 0.75 * floats
+
+    @cached_property
+    def _keeps_equation_tags(self) -> bool:
+        """A converter to Markdown keeps captions, yet may drop the numbers of equations that the text cites."""
+        cited = set(re.findall(_NUMBERED["equation"][0], self._paper.text))
+        return len(set(_EQUATION_TAG.findall(self._paper.text))) >= 0.75 * len(cited)
 
     def _numbers(self, kind: str) -> set[Number]:
         if kind not in self._known:

@@ -23,7 +23,9 @@ _SPEAKER = re.compile(
     r"(?i)\b(?:authors?|paper|manuscript|submission|article|text|work|they|you|abstract|introduction|conclusions?"
     r"|section|caption|page|line|the (?:claim|statement|sentence|assertion|passage))\b|\bit is \w+ that $"
 )
+# A quotation from memory, or from another version, shares most of its words with one paragraph.
 _PARAPHRASED = 0.6
+_PARAGRAPH = 8  # times the quotation's length
 _MOST_FOUND = 0.2  # of its three-word runs: a reviewer who quotes from memory still gets more of them right
 
 
@@ -62,10 +64,10 @@ class Quotations:
         return sum(run in self._letters() for run in runs) <= _MOST_FOUND * len(runs) and not self._paraphrases(words)
 
     def _paraphrases(self, words: list[bytes]) -> bool:
-        """Whether most of the longer words stand close together somewhere: a quotation from memory, or an edit."""
+        """Whether most of the longer words stand close together somewhere."""
         stems = {word[:6] for word in words if len(word) >= 4}
         places = sorted((place, stem) for stem in stems for place in _places(stem, self._letters()))
-        reach, window, first = 2 * sum(map(len, words)), Counter[bytes](), 0
+        reach, window, first = _PARAGRAPH * sum(map(len, words)), Counter[bytes](), 0
         for place, stem in places:
             window[stem] += 1
             while places[first][0] < place - reach:
