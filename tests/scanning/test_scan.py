@@ -50,6 +50,15 @@ def test_a_review_scores_the_same_alone_and_among_thousands(examples):
     assert secondread.scan(crowd, **inputs).reviews.select(columns).row(-1) == alone.select(columns).row(0)
 
 
+def test_an_anchor_score_is_set_beside_those_of_its_own_network(examples):
+    references = [
+        secondread.scan(examples / "reviews.csv", anchors=examples / "anchors.csv", papers=papers).reference
+        for papers in (None, examples / "papers")
+    ]
+    assert references[0]["wording_score"] == references[1]["wording_score"]
+    assert references[0]["anchor_similarity"]["ai"][10] < references[1]["anchor_similarity"]["ai"][10]
+
+
 def test_quoting_the_manuscript_does_not_flag_the_reviewer(tmp_path):
     (tmp_path / "7.txt").write_text(LLM_STYLE, encoding="utf-8")
     quoting = f'{CASUAL[0]}\n\nThey write: "{LLM_STYLE}"'

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -40,6 +41,13 @@ def test_each_token_has_its_pair_and_sentences_their_openings():
     # Words: the opening word, the triple that "the" ends and the opening. Pairs: the first two.
     assert (one != reopened).astype(int).tolist() == [[1, 1, 0, 0, 0, 1], [1, 1, 0, 0, 0, 0]]
     assert (features("We saw qwzxv and 12 xq.") == features("We saw vbnmkl and 345 zq.")).all()
+
+
+def test_another_handicap_makes_another_revision(monkeypatch):
+    shipped = MODEL.revision
+    assert replace(MODEL).revision == shipped
+    monkeypatch.setattr("secondread.signals.text_model.DICTION_HANDICAP", 0.1)
+    assert replace(MODEL).revision != shipped
 
 
 def test_high_means_ai():

@@ -16,10 +16,11 @@ from secondread.signals.anchor import CALIBRATED_ANCHORS, Floats
 WORDING, AUTHORSHIP = "wording", "authorship"
 # These exist once for each number of anchors, and the last two also with and without the manuscript.
 COSINE, ANCHOR, FUSED = "cosine", "anchor", "fused"
+WITH_MANUSCRIPT = ", manuscript"
 
 
 def anchored_test(test: str, anchors: int, manuscript: bool = False) -> str:
-    return f"{test}, {min(anchors, CALIBRATED_ANCHORS)} anchors" + (", manuscript" if manuscript else "")
+    return f"{test}, {min(anchors, CALIBRATED_ANCHORS)} anchors" + (WITH_MANUSCRIPT if manuscript else "")
 
 
 @dataclass(frozen=True)

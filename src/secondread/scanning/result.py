@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from secondread.calibration.stored import WITH_MANUSCRIPT
 from secondread.records.results import NOT_ASSESSED, ScanResult
 from secondread.records.reviews import Source
 from secondread.records.version import __version__
@@ -19,12 +20,15 @@ def scan_result(scan: Scan, reviews: pl.DataFrame, anchor_sources: Sequence[Sour
     method, papers, calibration = scan.method, scan.papers, scan.method.calibration
     scored = reviews.filter(pl.col("wording_score").is_not_null()).select("wording_score", "authorship_score")
     worded, composed = calibration.shares.estimate(scored)
-    reference = {"anchor_similarity": calibration.percentiles.get(method.anchor_score, {})}
-    reference |= {score: calibration.percentiles[score] for score in scored.columns}
+    anchor_reference = calibration.percentiles.get(method.anchor_score, {})
     paperless = reviews.clear()
     if papers:
         found = [paper_id for paper_id in reviews["paper_id"].drop_nulls().unique() if papers.has(paper_id)]
         paperless = reviews.filter(~pl.col("paper_id").is_in(found).fill_null(False))
+        if 2 * paperless["anchor_similarity"].count() < reviews["anchor_similarity"].count():
+            anchor_reference = calibration.percentiles.get(method.anchor_score + WITH_MANUSCRIPT, anchor_reference)
+    reference = {"anchor_similarity": anchor_reference}
+    reference |= {score: calibration.percentiles[score] for score in scored.columns}
     return ScanResult(
         reviews,
         method.name,

@@ -22,16 +22,14 @@ from secondread.text.chunks import map_chunks
 from secondread.text.prepare import prepare
 from secondread.text.tokens import Indices, Tokens, sum_runs, tokenize
 from secondread.text.vocabulary import Vocabulary
-from secondread.text.voice import opening_first_persons
 
 Floats = NDArray[np.float64]
 
 HEADS = PHRASING, DICTION, COMPOSITION = range(3)
 # The wording score is the highest of three, and the two that are the likelier to mislead start behind.
 DICTION_HANDICAP = 0.2
-PASSAGE_HANDICAP = 1.2
-# Those two again, for each of two first-person words that betray a pasted abstract, which may be an LLM's.
-ABSTRACT_HANDICAP = 0.4
+# By tokens. A short passage may be a pasted abstract, which its authors' LLM worded.
+PASSAGE_HANDICAP = {400: 2.2, 600: 1.2}
 # By tokens. A review of a few lines may be all summary, the part that people and LLMs write most alike.
 SHORT_HANDICAP = {70: 0.4, 170: 0.0}
 MIN_PASSAGE_TOKENS = 120
@@ -46,6 +44,10 @@ def log_length(tokens: Indices) -> Floats:
     return np.log(np.clip(tokens, 60, 1200) / 400)
 
 
+def _by_length(handicap: dict[int, float], tokens: Indices) -> Floats:
+    return np.asarray(np.interp(tokens, list(handicap), list(handicap.values())))
+
+
 @dataclass(frozen=True)
 class TextModel:
     lexicon: Lexicon
@@ -56,7 +58,10 @@ class TextModel:
 
     @cached_property
     def revision(self) -> str:
-        return revision_of(self.lexicon.vocabulary.keys, self.weights, self.lines, self.human_curves)
+        """Covers the handicaps too, as a calibration holds for no others."""
+        rules = [DICTION_HANDICAP, PASSAGE_HANDICAP, SHORT_HANDICAP, MIN_PASSAGE_TOKENS, _PHRASING_TOKENS]
+        spelled = np.frombuffer(repr(rules).encode(), np.uint8)
+        return revision_of(self.lexicon.vocabulary.keys, self.weights, self.lines, self.human_curves, spelled)
 
     def score(self, prepared: pl.Series) -> pl.DataFrame:
         """`words`, `obstacle`, `wording_score`, `authorship_score` and `partial` for each text."""
@@ -65,13 +70,12 @@ class TextModel:
     def score_tokens(self, tokens: Tokens) -> pl.DataFrame:
         features, lengths = token_features(tokens, self.lexicon), np.diff(tokens.bounds)
         sets = feature_sets(features, lengths)
-        pasted = ABSTRACT_HANDICAP * np.minimum(opening_first_persons(tokens), 2)
-        diction = self._standard(DICTION, sets, lengths) - DICTION_HANDICAP - pasted
+        diction = self._standard(DICTION, sets, lengths) - DICTION_HANDICAP
         whole = np.maximum(self._standard(PHRASING, sets, lengths), diction)
-        whole -= np.interp(lengths, list(SHORT_HANDICAP), list(SHORT_HANDICAP.values()))
+        whole -= _by_length(SHORT_HANDICAP, lengths)
         passage, partial = self._score_passages(tokens, features)
         scores = {
-            "wording_score": np.maximum(whole, passage - pasted).round(4),
+            "wording_score": np.maximum(whole, passage).round(4),
             "authorship_score": self.raw(COMPOSITION, sets).round(4),
             "partial": partial,
         }
@@ -118,7 +122,9 @@ class TextModel:
             chosen = features.take(span_tokens(span_starts, span_ends), axis=1)
             return self._standard(PHRASING, feature_sets(chosen, lengths), lengths)
 
-        scores[texts] = phrasing(starts[texts], ends[texts], inside[texts]) - PASSAGE_HANDICAP
+        scores[texts] = phrasing(starts[texts], ends[texts], inside[texts]) - _by_length(
+            PASSAGE_HANDICAP, inside[texts]
+        )
         rest_starts = np.stack([tokens.bounds[texts], ends[texts]], axis=1).ravel()
         rest_ends = np.stack([starts[texts], tokens.bounds[texts + 1]], axis=1).ravel()
         partial[texts] = phrasing(rest_starts, rest_ends, outside[texts]) < PLAIN_REST

@@ -10,7 +10,7 @@ from secondread.calibration.fitting.anchor_pairs import choose_anchors, pair_sim
 from secondread.calibration.fitting.corpus import AI, HUMAN, POLISHED, at_most
 from secondread.calibration.fitting.text_tests import authorship_groups
 from secondread.calibration.groups import Group, one_group
-from secondread.calibration.stored import ANCHOR, COSINE, FUSED, anchored_test
+from secondread.calibration.stored import ANCHOR, COSINE, FUSED, WITH_MANUSCRIPT, anchored_test
 from secondread.signals import network
 from secondread.signals.anchor import CALIBRATED_ANCHORS, Floats
 from secondread.signals.anchor_model import AnchorModel, logistic
@@ -32,7 +32,7 @@ class AnchorFit:
     model: AnchorModel
     tests: dict[str, list[Group]]
     generators: list[str]
-    scores: pl.DataFrame  # `authorship`, `cosine` and `anchor` of the reviews that have anchors
+    scores: pl.DataFrame  # each review's `authorship` and anchor scores, NaN where it has none
 
 
 def fit_anchors(
@@ -63,7 +63,8 @@ def fit_anchors(
             tests[anchored_test(ANCHOR, count, manuscript)] = one_group(logits[human] + ANCHOR_DRIFT_MARGIN)
             fused = scored.with_columns(authorship_score=model.fuse(scored, logits))
             tests[anchored_test(FUSED, count, manuscript)] = authorship_groups(fused)
-    scores = scored.select("authorship", cosine=found[:, 0, 0], anchor=logistic(plain_logits[:, 0])).drop_nans()
+    by_network = {ANCHOR: logistic(plain_logits[:, 0]), ANCHOR + WITH_MANUSCRIPT: logistic(full_logits[:, 0])}
+    scores = scored.select("authorship", cosine=found[:, 0, 0], **by_network)
     generators = scored["generator"].gather(pairs["anchor"]).drop_nulls().unique().sort().to_list()
     return AnchorFit(model, {test: groups for test, groups in tests.items() if groups}, generators, scores)
 

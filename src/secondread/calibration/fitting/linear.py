@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.svm import LinearSVC
 
 from secondread.calibration.fitting.corpus import ASSESSED, COMPOSED, FOLDS, HUMAN, PreparedCorpus, at_most, shuffled
-from secondread.calibration.fitting.damage import FITTING_QUESTIONS, under_questions
+from secondread.calibration.fitting.damage import FITTING_QUESTIONS, in_third_person, under_questions
 from secondread.calibration.fitting.word_statistics import fit_lexicon
 from secondread.records.progress import listener
 from secondread.signals.ngrams import FEATURES, WORD_FEATURES, Lexicon, feature_sets, span_tokens, token_features
@@ -48,8 +48,8 @@ _BALANCE = pl.when(_WORDED).then(pl.len().over("source", "authorship", "generato
 # A venue with only human reviews weighs little, or its field's words would teach that nobody there uses an LLM.
 _ONE_SIDED = pl.when(_KIND == "human", ~_WORDED.any().over("venue")).then(0.15).otherwise(1.0)
 HEADS = (
-    Head(_WORDED, _BALANCE * _ONE_SIDED * _by_kind(polished=0.15, abstract=0.7), cost=0.3, rarity_power=1.75),
-    Head(_WORDED, pl.col("whole") * _by_kind(abstract=0.02), cost=0.1, rarity_power=2, words_only=True),
+    Head(_WORDED, _BALANCE * _ONE_SIDED * _by_kind(polished=0.15, abstract=0.25), cost=0.3, rarity_power=1.75),
+    Head(_WORDED, pl.col("whole") * _by_kind(abstract=0.06), cost=0.1, rarity_power=2, words_only=True),
     Head(
         COMPOSED,
         _by_kind(human=0.0, abstract=0.0, from_notes=0.4)
@@ -101,7 +101,7 @@ def fit_text_model(corpus: PreparedCorpus) -> CrossFit:
 def _examples(
     labelled: pl.DataFrame, abstracts: pl.DataFrame, lexicon: Lexicon
 ) -> tuple[pl.DataFrame, sparse.csr_matrix]:
-    """Each review whole and cut short, some under a form's questions, and abstracts, which reviewers paste."""
+    """Each review whole and cut short, some under a form's questions, and abstracts, pasted or recast."""
     llm = at_most(
         labelled.filter(~HUMAN, COMPOSED | ~pl.col("humanized")),
         LLM_REVIEWS_A_GROUP,
@@ -115,7 +115,8 @@ def _examples(
     formed = shuffled(reviews).head(reviews.height // 8)
     formed = formed.with_columns(prepared=prepare(under_questions(formed["prepared"], FITTING_QUESTIONS)))
     pasted = abstracts.select("prepared", "fold", source=pl.lit(""), authorship=pl.lit("abstract"), humanized=False)
-    whole = pl.concat([reviews, formed, pasted], how="diagonal")
+    recast = pasted.with_columns(prepared=in_third_person(pasted["prepared"]))
+    whole = pl.concat([reviews, formed, pasted, recast], how="diagonal")
     draw = np.random.default_rng(0)
     matrices = map_chunks(lambda chunk: _matrix(chunk, lexicon), whole["prepared"])
     matrices += [_matrix(chunk, lexicon, draw) for chunk in chunks(reviews["prepared"])]

@@ -7,7 +7,7 @@ from secondread.calibration.groups import LENGTH_BAND, Group, by_venue_and_lengt
 from secondread.calibration.share import ShareModel, cell_shares
 
 # About how much higher a venue group's reviews score than the worst other group's, in a fit that leaves it out.
-DRIFT_MARGIN = 0.35
+DRIFT_MARGIN = 0.4
 # The same for the reviews polished by the family of LLMs that rewrites most freely.
 POLISHING_MARGIN = 0.1
 # At a rate of 1%, a smaller group's threshold would rest on its one or two highest scores.

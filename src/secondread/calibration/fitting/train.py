@@ -10,7 +10,7 @@ from secondread.calibration.fitting.corpus import AI, ASSESSED, FOLDS, HUMAN, PO
 from secondread.calibration.fitting.linear import fit_text_model
 from secondread.calibration.fitting.text_tests import authorship_groups, share_model, wording_groups
 from secondread.calibration.known_reviews import KnownReviews
-from secondread.calibration.stored import ANCHOR, AUTHORSHIP, COSINE, WORDING, Calibration
+from secondread.calibration.stored import AUTHORSHIP, WORDING, Calibration
 from secondread.calibration.trained import anchor_parts, cosine_parts, save_trained, text_parts
 from secondread.records.errors import InputError
 from secondread.records.progress import listener
@@ -40,8 +40,8 @@ def train_into(folder: Path, corpus: PreparedCorpus, embedder: WordVectorEmbedde
         score: {name: _percentiles(scored.filter(kind)[score]) for name, kind in _KINDS.items()}
         for score in ("wording_score", "authorship_score")
     }
-    for score in (COSINE, ANCHOR):
-        by_kind = anchors.scores.partition_by("authorship", as_dict=True)
+    for score in anchors.scores.drop("authorship").columns:
+        by_kind = anchors.scores.select("authorship", score).drop_nans().partition_by("authorship", as_dict=True)
         percentiles[score] = {kind: _percentiles(reviews[score]) for (kind,), reviews in by_kind.items()}
     calibration = Calibration(
         description=f"{humans.height:,} human and {scored.filter(POLISHED).height:,} polished corpus reviews",

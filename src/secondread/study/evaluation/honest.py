@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from secondread.calibration.fitting.corpus import ASSESSED, HUMAN, POLISHED
-from secondread.calibration.fitting.damage import MEASURING_QUESTIONS, under_questions
+from secondread.calibration.fitting.damage import MEASURING_QUESTIONS, THIRD_PERSONS, in_third_person, under_questions
 from secondread.calibration.groups import LENGTH_BAND
 from secondread.study.evaluation.figures import IS_FLAGGED, IS_WRITTEN, Figure, rate, rates_by
 from secondread.study.evaluation.judging import Judge
@@ -26,7 +26,6 @@ _LEARNER_SLIPS = (
     r"|(?:paper|work) (?:propose|present|provide|show)|it is better to)\b"
 )
 _RECENT = 2023
-_THIRD_PERSON = {"we": "the authors", "our": "their"}
 
 
 def honest_figures(judge: Judge, judged: pl.DataFrame, abstracts: pl.DataFrame) -> Iterator[Figure]:
@@ -39,9 +38,7 @@ def honest_figures(judge: Judge, judged: pl.DataFrame, abstracts: pl.DataFrame) 
     yield from rate(section, "human, under a form's questions", "flagged", formed, IS_FLAGGED)
     if len(recent := abstracts.filter(pl.col("year") >= _RECENT)["text"]):
         drawn = recent.sample(humans.height, with_replacement=True, seed=0)
-        recast = drawn
-        for pronoun, third_person in _THIRD_PERSON.items():
-            recast = recast.str.replace_all(rf"(?i)\b{pronoun}\b", third_person)
+        recast = in_third_person(drawn, THIRD_PERSONS[:1])
         for name, pasted in {
             "after a recent abstract": drawn + "\n\n" + humans["text"],
             "before a recent abstract": humans["text"] + "\n\n" + drawn,
