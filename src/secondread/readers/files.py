@@ -103,7 +103,9 @@ class InputFile:
         """Without the code fence that comes along from a chat or a README. Lines keep their numbers."""
         if not (fence := _FENCE.match(self.head_text)):
             return self
-        inner = decode(self.read())[fence.end() :].rstrip().removesuffix("\n```")
+        inner, closing, after = decode(self.read())[fence.end() :].rpartition("\n```")
+        if not closing or after.strip():  # a review that only opens with a block of code
+            return self
         return self.holding(self.name, io.BytesIO(("\n" * fence[0].count("\n") + inner + "\n").encode()))
 
     def note_progress(self) -> None:

@@ -17,6 +17,11 @@ def test_a_word_file_with_a_table_and_tracked_changes(tmp_path):
     assert cells(tmp_path / "review1.docx", "review_id", "text") == [("review1", f"{PROSE}Added.\n{MORE}")]
 
 
+def test_a_review_that_opens_with_a_block_of_code_is_no_table(tmp_path):
+    text = f'```json\n{{"rate": 0.1}}\n```\n\n{PROSE}'
+    assert cells(write(tmp_path, "review.md", text), "text") == [text]
+
+
 def test_a_pdf_review(tmp_path):
     canvas = Canvas(str(tmp_path / "r.pdf"))
     canvas.drawString(72, 500, PROSE)
