@@ -89,8 +89,11 @@ def _reviews(file: InputFile) -> pl.LazyFrame:
 
 def _usual(column: str) -> pl.Expr:
     """Each name in its commonest spelling, as "ICLR" and "iclr." would otherwise be two groups."""
-    key = pl.col(column).str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
-    return pl.col(column).mode().min().over(key)
+    return pl.col(column).mode().min().over(_folded(column))
+
+
+def _folded(column: str) -> pl.Expr:
+    return pl.col(column).str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
 
 
 def _is_exact(reviews: pl.LazyFrame) -> bool:
@@ -106,7 +109,7 @@ def _typed(name: str, rows: pl.DataFrame) -> pl.DataFrame:
     authorship = parse_choice(name, rows, "authorship", _AUTHORSHIPS, "one of " + ", ".join(AUTHORSHIPS))
     return rows.drop(ROW).with_columns(
         authorship.fill_null("unknown"),
-        pl.col("split").str.normalize("NFKC").str.to_lowercase().str.strip_chars_end("."),
+        _folded("split"),
         parse_score(rows["year"]).cast(pl.Int16, strict=False),
         *(parse_yes_no(name, rows, column) for column in ("is_anchor", "humanized")),
         *(parse_score(rows[column]).cast(pl.Float32) for column in SCORE_COLUMNS),

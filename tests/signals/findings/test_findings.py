@@ -144,7 +144,7 @@ def test_a_text_may_keep_its_captions_and_lose_its_equation_numbers():
 
 
 def test_a_quotation_from_memory_may_draw_on_a_whole_paragraph():
-    review = 'The authors say "the forecast works well if pressure sensors exist".'
+    review = 'The authors say "pressure sensors alone make the forecast work".'
     parts = ["Our forecast is cheap.", "It works in most harbours.", "It needs pressure data.", "Sensors give these."]
     for sentences, missing in (1, 0), (30, 1):
         paper = Paper("7", (" That much was to be hoped for from the start." * sentences).join(parts))
