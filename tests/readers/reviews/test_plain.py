@@ -166,6 +166,7 @@ def test_made_ids_survive_a_later_export_and_never_clash(tmp_path):
         ("r.csv", "review_id,text\n", "holds no reviews"),
         ("r.csv", 'id,text\n1,a\n2,"cut sh', "row 3: a quoted text does not end"),
         ("r.csv", "id,text\n1,a\n2,one, two\n", "row 3: it has 3 cells"),
+        ("r.csv", "```csv\nid,text\n1,a\n```\nAnything else?", "code fence does not end the file"),
         ("r.csv", "paper,review 1,review 2,comments\n1,a,b,c\n", "side by side"),
         ("r.json", '[{"text": "a"},\n{"text": "cut sh', "line 2: this is not valid JSON"),
         ("r.json", '[{"text": "a"}', "closing ] is missing"),

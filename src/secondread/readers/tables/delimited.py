@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Generator, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -56,6 +57,8 @@ def find_layout(file: InputFile, known: Collection[str]) -> Layout:
 
 
 def delimited_table(file: InputFile, known: Collection[str]) -> Table:
+    if re.match(r"\s*```", file.head_text):
+        raise InputError(f"{file.name}, line 1: this ``` code fence does not end the file. Keep only the table.")
     layout = find_layout(file, known)
     names = column_names(file.name, layout.header)
 
